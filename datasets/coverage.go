@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // noBreakSpace parts the words of text that was pasted from a page.

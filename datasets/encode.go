@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"onoff/datasets/table"
+	"onoff/internal/table"
 )
 
 // Outcomes are written wide unless they have more cells than this, of which

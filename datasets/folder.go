@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // The data files of a subject's folder. Each may also end in .gz.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // A longTable has a row for each failure or, given a column of outcomes, for

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/table"
+	"onoff/internal/table"
 )
 
 // Robustness is the pool from which the technique of that name draws.

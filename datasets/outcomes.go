@@ -4,7 +4,7 @@ import (
 	"io"
 	"slices"
 
-	"onoff/datasets/table"
+	"onoff/internal/table"
 )
 
 // What people call the columns, as table.Key spells them.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // doubtMatrix refuses a matrix that reads well but more likely means something

@@ -3,7 +3,7 @@ package datasets
 import (
 	"io/fs"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // An Outline is what a subject offers an experiment, read without its large files.

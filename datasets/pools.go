@@ -3,7 +3,7 @@ package datasets
 import (
 	"io"
 
-	"onoff/datasets/table"
+	"onoff/internal/table"
 )
 
 // A poolColumn is a column of tests.csv, which is a pool if it holds flags.

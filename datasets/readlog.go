@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"onoff/datasets/table"
+	"onoff/internal/table"
 )
 
 // LogName returns the name of the log in a file: the file's, less its extension.

@@ -3,7 +3,7 @@ package datasets
 import (
 	"fmt"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A roster checks the tests of a file that has a line for each.

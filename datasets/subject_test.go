@@ -17,7 +17,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // The properties draw the same cases at every run, unless -rapid.seed is given.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // WriteOptions says how WriteSubject writes.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 )
 
 // Curves draws a line for each series, with a band for its interval. A value

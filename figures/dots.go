@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"onoff/datasets/results"
 	"onoff/figures/internal/sheet"
+	"onoff/figures/results"
 )
 
 // Dots draws a mean and its interval on each named row.

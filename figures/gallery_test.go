@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 )
 
 // The gallery is a report of made-up numbers with every kind of chart and

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 )
 
 // Heatmap shades a cell for each row and column by a value from 0 to 1.

@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"onoff/datasets/results"
 	"onoff/figures/internal/sheet"
+	"onoff/figures/results"
 )
 
 // CriticalDifference is Demšar's diagram: mean ranks on an axis, best first,

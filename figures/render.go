@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/plot/vg"
 
-	"onoff/datasets/results"
 	"onoff/figures/internal/latex"
 	"onoff/figures/internal/sheet"
+	"onoff/figures/results"
 )
 
 // Render returns a report's files by their relative, slash-separated paths,

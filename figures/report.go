@@ -9,7 +9,7 @@ package figures
 import (
 	"cmp"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 )
 
 // A Report is everything that a run has to show.

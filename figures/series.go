@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"onoff/datasets/input"
-	"onoff/datasets/results"
+	"onoff/figures/results"
+	"onoff/internal/input"
 )
 
 // A seriesSet is what a chart could show.

@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"onoff/datasets/results"
 	"onoff/figures/internal/sheet"
+	"onoff/figures/results"
 )
 
 // Tree draws a decision tree from a table with a row for each node, in

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/results"
 	"onoff/figures/internal/latex"
+	"onoff/figures/results"
 )
 
 // noValue stands in a table for a number that is undefined.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"onoff/pipeline/publish"
+	"onoff/internal/publish"
 	"onoff/pipeline/slurm"
 	"onoff/pipeline/work"
 )

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"onoff/datasets/results"
-	"onoff/pipeline/publish"
+	"onoff/figures/results"
+	"onoff/internal/publish"
 	"onoff/pipeline/work"
 )
 

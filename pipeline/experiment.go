@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"onoff/internal/publish"
 	"onoff/pipeline/config"
-	"onoff/pipeline/publish"
 	"onoff/pipeline/slurm"
 	"onoff/pipeline/work"
 )

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 	"onoff/pipeline/config"
 	"onoff/pipeline/work"
 )

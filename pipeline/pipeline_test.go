@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"onoff/datasets/input"
-	"onoff/datasets/results"
+	"onoff/figures/results"
+	"onoff/internal/input"
+	"onoff/internal/publish"
 	"onoff/pipeline/config"
-	"onoff/pipeline/publish"
 	"onoff/pipeline/work"
 )
 

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 	"sync"
 
-	"onoff/pipeline/publish"
+	"onoff/internal/publish"
 )
 
 // Release is the number of this release.

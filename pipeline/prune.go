@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"onoff/datasets/input"
-	"onoff/pipeline/publish"
+	"onoff/internal/input"
+	"onoff/internal/publish"
 )
 
 // Prune removes from an output folder's cache what its latest run does not use,

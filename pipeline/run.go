@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"onoff/pipeline/publish"
+	"onoff/internal/publish"
 	"onoff/pipeline/slurm"
 	"onoff/pipeline/work"
 )

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 	"onoff/pipeline/work"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 	"onoff/pipeline/slurm"
 	"onoff/pipeline/work"
 )

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
+	"onoff/internal/publish"
 	"onoff/pipeline/config"
-	"onoff/pipeline/publish"
 	"onoff/pipeline/work"
 )
 

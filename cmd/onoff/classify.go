@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
-	"onoff/datasets/results"
 	"onoff/datasets/samples"
 	"onoff/experiments/learn"
+	"onoff/figures/results"
+	"onoff/internal/input"
 )
 
 func classifyCommand() *cobra.Command {

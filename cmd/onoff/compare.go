@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
-	"onoff/datasets/results"
 	"onoff/datasets/runs"
 	"onoff/experiments/compare"
 	"onoff/experiments/stats"
+	"onoff/figures/results"
+	"onoff/internal/input"
 )
 
 type compareOptions struct {

@@ -3,10 +3,10 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
-	"onoff/datasets/results"
 	"onoff/experiments/learn"
 	"onoff/experiments/stream"
+	"onoff/figures/results"
+	"onoff/internal/input"
 )
 
 const maxRepeats = 100_000

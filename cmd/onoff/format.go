@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 )
 
 // A formatFlag is a command's --format. A wrong value is refused while flags

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
-	"onoff/datasets/partition"
-	"onoff/datasets/results"
 	"onoff/experiments/melba/frames"
+	"onoff/experiments/melba/partition"
+	"onoff/figures/results"
+	"onoff/internal/input"
 )
 
 func framesCommand() *cobra.Command {

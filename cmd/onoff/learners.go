@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
 	"onoff/datasets/samples"
-	"onoff/datasets/table"
 	"onoff/experiments/learn"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // learnerFlags are the flags that classify and crossval share.

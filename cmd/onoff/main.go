@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 	"onoff/pipeline"
 )
 

@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/harness"
-	"onoff/datasets/input"
+	"onoff/datasets/measure"
 	"onoff/experiments/strategy"
+	"onoff/internal/input"
 )
 
 func measureCommand() *cobra.Command {
-	var options harness.Options
+	var options measure.Options
 	command := &cobra.Command{
 		Use:   "measure HARNESS --out DIR",
 		Short: "Make a subject by running a program's faulty versions",
@@ -45,7 +45,7 @@ docs/measuring.md has every key.`,
 			return input.Errorf("", 0, "--out needs a folder")
 		}
 		options.Progress, options.Strategies = c.ErrOrStderr(), strategy.Names()
-		summary, err := harness.Measure(c.Context(), args[0], options)
+		summary, err := measure.Measure(c.Context(), args[0], options)
 		if err != nil {
 			return err
 		}

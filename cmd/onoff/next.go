@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
-	"onoff/datasets/results"
+	"onoff/experiments/live"
 	"onoff/experiments/strategy"
+	"onoff/figures/results"
+	"onoff/internal/input"
 	"onoff/pipeline/config"
-	"onoff/pipeline/live"
 )
 
 func nextCommand() *cobra.Command {

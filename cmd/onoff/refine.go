@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/input"
-	"onoff/datasets/results"
 	"onoff/experiments/melba"
-	"onoff/pipeline/refine"
+	"onoff/experiments/melba/refine"
+	"onoff/figures/results"
+	"onoff/internal/input"
 )
 
 type refineFlags struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 	"onoff/pipeline"
 	"onoff/pipeline/config"
 )

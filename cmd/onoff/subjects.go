@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"onoff/datasets"
-	"onoff/datasets/results"
 	"onoff/datasets/subjects"
+	"onoff/figures/results"
 )
 
 func subjectsCommand() *cobra.Command {

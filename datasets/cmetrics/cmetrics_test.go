@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // readFiles measures a folder of files, given as name, text, name, text.

@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"sync"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A measurement is the outcome for one file.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 type token struct {

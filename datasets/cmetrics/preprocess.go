@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strings"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A translation decides the conditionals of one file and of those that it

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A source is a file that is measured or included.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A directive is one preprocessor line with its continuations.

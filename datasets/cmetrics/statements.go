@@ -1,6 +1,6 @@
 package cmetrics
 
-import "onoff/datasets/input"
+import "onoff/internal/input"
 
 // maxDepth bounds the nesting of statements and of macros.
 const maxDepth = 10_000

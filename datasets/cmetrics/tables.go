@@ -1,6 +1,6 @@
 package cmetrics
 
-import "onoff/datasets/results"
+import "onoff/figures/results"
 
 // MetricTable returns Metrics as a table.
 func (p *Program) MetricTable() *results.Table {

@@ -1,6 +1,6 @@
 package importers
 
-import "onoff/datasets/input"
+import "onoff/internal/input"
 
 func readCSV(im *Import) error {
 	path, err := im.onePath()

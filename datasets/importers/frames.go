@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A frameFile is the output of the TSL generator. SIR's are edited: some

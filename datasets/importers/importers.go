@@ -11,7 +11,7 @@ import (
 
 	"onoff/datasets"
 	"onoff/datasets/cmetrics"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A format reads one tool's files. Each is defined in the file of its name.

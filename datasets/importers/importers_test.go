@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 func save(t *testing.T, dir, name, text string) string {

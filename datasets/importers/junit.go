@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // junitReader compares each faulty version's run with the correct version's.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 type caseOutcome int8

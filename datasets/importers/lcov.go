@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // lcovReader reads lcov tracefiles. A record, from SF: to end_of_record, holds

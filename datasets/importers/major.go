@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // majorFiles are what the names of Major's files hold. Only the name tells a

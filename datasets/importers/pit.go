@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // pitMutation is a <mutation> of PIT's mutations.xml.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // A poolRule puts the tests whose ids match into a pool.

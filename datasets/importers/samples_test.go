@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // inSamples moves to a collection of other projects' real files. Their values

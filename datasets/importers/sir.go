@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // readSIR reads a fault matrix of the Software-artifact Infrastructure

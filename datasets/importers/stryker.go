@@ -8,7 +8,7 @@ import (
 	"maps"
 	"slices"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // maxJSON is the limit on a report that is held whole.

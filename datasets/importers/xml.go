@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // Limits on an XML file from the end of one record, such as a mutation, to the

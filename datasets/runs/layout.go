@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // A layout says what each column is for.

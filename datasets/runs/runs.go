@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // Limits on a table of runs. A thousand treatments make half a million pairs.

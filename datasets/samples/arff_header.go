@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // An arffFile is a file in WEKA's attribute-relation file format.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"sync"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // cellsPerWorker is the least work that pays for a goroutine.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A Batch is rows to classify, coded as the training data are. Its class is

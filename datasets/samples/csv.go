@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 type csvFile struct {

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // fewNumbers is the most distinct numbers that can pass for labels.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/input"
-	"onoff/datasets/table"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // Limits on a data file. They keep the columns and the learners' tables in memory.

@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 //go:embed */*

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"onoff/datasets/results"
 	"onoff/datasets/runs"
 	"onoff/experiments/stats"
+	"onoff/figures/results"
 )
 
 // A pair is two treatments, by index, and what comparing them gave.

@@ -1,9 +1,9 @@
 package compare
 
 import (
-	"onoff/datasets/results"
 	"onoff/datasets/runs"
 	"onoff/experiments/stats"
+	"onoff/figures/results"
 )
 
 // Ranked compares the treatments' mean ranks within runs: all at once by

@@ -3,9 +3,9 @@ package compare
 import (
 	"math"
 
-	"onoff/datasets/results"
 	"onoff/datasets/runs"
 	"onoff/experiments/stats"
+	"onoff/figures/results"
 )
 
 // Summary describes each treatment: its mean with a 95% interval, and its quartiles.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"onoff/datasets/input"
 	"onoff/datasets/samples"
+	"onoff/internal/input"
 )
 
 // A wekaCase is generated data with WEKA's answers, which

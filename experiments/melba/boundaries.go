@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // traits numbers the choices and the boundary values, and lists each test's.

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"onoff/datasets/partition"
 	"onoff/experiments/melba/condition"
+	"onoff/experiments/melba/partition"
 )
 
 // A cause says why tests with equal choices have different outputs.

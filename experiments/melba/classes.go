@@ -3,7 +3,7 @@ package melba
 import (
 	"strings"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // MaxClasses bounds the classes of output: the tree counts each at every node.

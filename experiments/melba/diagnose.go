@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // A Case is a problem of section 4.1, such as "3", or its cause, such as "3.2".

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // A gap is a combination that the tree suggests and no test has (section 4.3):

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"onoff/configs"
-	"onoff/datasets/partition"
-	"onoff/datasets/results"
 	"onoff/experiments/melba/frames"
+	"onoff/experiments/melba/partition"
+	"onoff/figures/results"
 )
 
 func abstractText(t testing.TB, specText, suiteText string) *Tests {

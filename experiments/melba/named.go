@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"onoff/datasets/input"
-	"onoff/datasets/partition"
-	"onoff/datasets/results"
-	"onoff/datasets/table"
+	"onoff/experiments/melba/partition"
+	"onoff/figures/results"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // choiceCodes maps the ways in which an abstract suite may name a category's

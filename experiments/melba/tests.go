@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"onoff/datasets/partition"
 	"onoff/experiments/melba/condition"
 	"onoff/experiments/melba/frames"
+	"onoff/experiments/melba/partition"
 )
 
 // Tests are the abstract forms of a suite's tests: for each, a choice of every

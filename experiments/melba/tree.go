@@ -4,9 +4,9 @@ import (
 	"math/big"
 	"slices"
 
-	"onoff/datasets/partition"
 	"onoff/datasets/samples"
 	"onoff/experiments/learn"
+	"onoff/experiments/melba/partition"
 )
 
 // Options are the settings of a diagnosis.

@@ -3,9 +3,9 @@ package offline
 import (
 	"math"
 
-	"onoff/datasets/table"
 	"onoff/experiments/learn"
 	"onoff/experiments/session"
+	"onoff/internal/table"
 )
 
 // A Forecast scores the history's model on one new session as it goes.

@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"onoff/datasets/samples"
-	"onoff/datasets/table"
 	"onoff/experiments/learn"
 	"onoff/experiments/session"
+	"onoff/internal/table"
 )
 
 // A Prior is what history tells a strategy. Sessions that run at once can share one.

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"math"
 
-	"onoff/datasets/input"
 	"onoff/datasets/samples"
 	"onoff/experiments/learn"
 	"onoff/experiments/session"
 	"onoff/experiments/stats"
 	"onoff/experiments/stream"
+	"onoff/internal/input"
 )
 
 // A Validation is the learners' cross-validation on one session.

@@ -9,12 +9,12 @@ import (
 	"math"
 
 	"onoff/datasets"
-	"onoff/datasets/results"
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/stats"
 	"onoff/experiments/strategy"
 	"onoff/experiments/stream"
+	"onoff/figures/results"
 )
 
 // EarlyShare is the part of the budget after which, by the paper, single

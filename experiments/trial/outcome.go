@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"onoff/datasets/results"
 	"onoff/experiments/stats"
 	"onoff/experiments/stream"
+	"onoff/figures/results"
 )
 
 // An Outcome sums up all of a trial's sessions.

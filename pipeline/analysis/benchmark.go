@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"onoff/datasets/results"
 	"onoff/experiments/stats"
 	"onoff/experiments/strategy"
+	"onoff/figures/results"
 )
 
 // A standing is one strategy's results on every target, in order.

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"onoff/datasets/results"
 	"onoff/experiments/strategy"
 	"onoff/experiments/trial"
 	"onoff/experiments/verdict"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"onoff/datasets"
-	"onoff/datasets/results"
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/stats"
+	"onoff/figures/results"
 )
 
 var timings = []session.Timing{session.Before, session.After}

@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"onoff/datasets"
-	"onoff/datasets/results"
 	"onoff/experiments/learn"
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/stream"
+	"onoff/figures/results"
 )
 
 // WeightedMean stands in the column "to" of cross_prediction for all programs together.

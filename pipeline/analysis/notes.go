@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/results"
-	"onoff/datasets/table"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
+	"onoff/figures/results"
+	"onoff/internal/table"
 )
 
 // notes says where the data made the run depart from the method.

@@ -3,7 +3,7 @@ package analysis
 import (
 	"slices"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 )
 

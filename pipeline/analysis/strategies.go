@@ -4,10 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"onoff/datasets/results"
 	"onoff/experiments/stats"
 	"onoff/experiments/strategy"
 	"onoff/experiments/trial"
+	"onoff/figures/results"
 )
 
 // The columns of a session by which strategies are compared.

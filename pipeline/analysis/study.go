@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"onoff/datasets"
-	"onoff/datasets/results"
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
 	"onoff/experiments/stream"
 	"onoff/experiments/trial"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 )
 

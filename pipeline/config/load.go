@@ -11,10 +11,10 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"onoff/configs"
-	"onoff/datasets/input"
 	"onoff/datasets/subjects"
-	"onoff/datasets/tomlfile"
 	"onoff/figures"
+	"onoff/internal/input"
+	"onoff/internal/tomlfile"
 	"onoff/pipeline/slurm"
 )
 

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/input"
 	"onoff/experiments/learn"
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
 	"onoff/figures"
+	"onoff/internal/input"
 	"onoff/pipeline/slurm"
 )
 

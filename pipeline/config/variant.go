@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A Reading is another way to read the paper, under which the claims are judged again.

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/results"
 	"onoff/experiments/melba"
+	"onoff/experiments/melba/refine"
 	"onoff/experiments/melba/study"
 	"onoff/experiments/verdict"
 	"onoff/figures"
-	"onoff/pipeline/refine"
+	"onoff/figures/results"
 )
 
 // findings are the study's tables and trees.

@@ -9,12 +9,12 @@ import (
 
 	"onoff/configs"
 	"onoff/datasets"
-	"onoff/datasets/input"
-	"onoff/datasets/partition"
 	"onoff/experiments/melba"
+	"onoff/experiments/melba/partition"
 	"onoff/experiments/melba/study"
+	"onoff/internal/input"
+	"onoff/internal/publish"
 	"onoff/pipeline/config"
-	"onoff/pipeline/publish"
 	"onoff/pipeline/sources"
 	"onoff/pipeline/work"
 )

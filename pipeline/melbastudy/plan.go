@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"slices"
 
-	"onoff/datasets/results"
 	"onoff/experiments/melba/study"
 	"onoff/figures"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 	"onoff/pipeline/sources"
 	"onoff/pipeline/work"

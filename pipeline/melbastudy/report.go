@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"onoff/datasets/results"
 	"onoff/experiments/melba"
 	"onoff/experiments/melba/study"
 	"onoff/figures"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 )
 

@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"onoff/datasets/results"
 	"onoff/figures"
+	"onoff/figures/results"
 	"onoff/pipeline/analysis"
 )
 

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"onoff/datasets/results"
 	"onoff/figures"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 )
 

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"onoff/datasets/results"
 	"onoff/experiments/strategy"
 	"onoff/figures"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 )
 

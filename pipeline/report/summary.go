@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"onoff/datasets/results"
+	"onoff/figures/results"
 )
 
 // Summary returns the headlines for the terminal: the strategies' results,

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"onoff/datasets/results"
 	"onoff/figures"
+	"onoff/figures/results"
 )
 
 func (c composer) readings() figures.Section {

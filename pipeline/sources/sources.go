@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
 	"onoff/datasets/subjects"
-	"onoff/pipeline/publish"
+	"onoff/internal/input"
+	"onoff/internal/publish"
 	"onoff/pipeline/work"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"onoff/datasets/results"
 	"onoff/experiments/session"
+	"onoff/figures/results"
+	"onoff/internal/publish"
 	"onoff/pipeline/analysis"
-	"onoff/pipeline/publish"
 	"onoff/pipeline/work"
 )
 

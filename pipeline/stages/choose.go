@@ -10,8 +10,8 @@ import (
 	"onoff/datasets"
 	"onoff/experiments/offline"
 	"onoff/experiments/stream"
+	"onoff/internal/publish"
 	"onoff/pipeline/config"
-	"onoff/pipeline/publish"
 	"onoff/pipeline/work"
 )
 

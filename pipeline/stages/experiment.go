@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
+	"onoff/internal/input"
 	"onoff/pipeline/config"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strconv"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
 	"onoff/experiments/stream"
+	"onoff/internal/input"
 	"onoff/pipeline/config"
 	"onoff/pipeline/sources"
 	"onoff/pipeline/work"

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"onoff/datasets"
-	"onoff/datasets/input"
 	"onoff/datasets/subjects"
 	"onoff/experiments/session"
+	"onoff/internal/input"
 	"onoff/pipeline/config"
 	"onoff/pipeline/sources"
 	"onoff/pipeline/work"

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"onoff/datasets/input"
 	"onoff/experiments/learn"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
+	"onoff/internal/input"
 	"onoff/pipeline/config"
 )
 

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"onoff/datasets/results"
 	"onoff/experiments/offline"
 	"onoff/experiments/strategy"
 	"onoff/experiments/stream"
 	"onoff/experiments/trial"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 	"onoff/pipeline/work"
 )

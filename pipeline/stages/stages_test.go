@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"onoff/datasets/results"
 	"onoff/experiments/stats"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 	"onoff/pipeline/work"
 )

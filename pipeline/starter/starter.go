@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 //go:embed files

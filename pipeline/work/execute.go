@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // An Executor runs units of a graph in this process. Results pass between

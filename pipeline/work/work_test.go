@@ -15,7 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"onoff/datasets/input"
+	"onoff/internal/input"
 )
 
 // A bench makes units that spell out what they were computed from, and logs their runs.

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"onoff/internal/publish"
 	"onoff/pipeline"
-	"onoff/pipeline/publish"
 )
 
 const outDir = "dist"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // A Boundary is where two numbers that a category's conditions compare are equal.

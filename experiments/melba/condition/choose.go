@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // Choose returns, for each test, the index of the choice that it meets, or

@@ -11,9 +11,9 @@ import (
 
 	"github.com/expr-lang/expr/file"
 
-	"onoff/datasets/input"
-	"onoff/datasets/partition"
-	"onoff/datasets/table"
+	"onoff/experiments/melba/partition"
+	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // A Scope binds the names in a specification's conditions to a suite's

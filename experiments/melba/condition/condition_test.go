@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // meets returns a digit for each test, 1 if it meets the condition, or the error.

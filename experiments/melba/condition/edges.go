@@ -10,7 +10,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // An Edge finds the boundary values that a test has, out of Count. It must not

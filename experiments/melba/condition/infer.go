@@ -6,7 +6,7 @@ import (
 
 	"github.com/expr-lang/expr/ast"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // A usage is what the conditions show of a name's kind. Names that are

@@ -9,7 +9,7 @@ import (
 
 	"github.com/expr-lang/expr/types"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 type kind int

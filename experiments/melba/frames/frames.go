@@ -5,7 +5,7 @@ package frames
 import (
 	"iter"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // A Single is the frame of a choice that is marked error or single.

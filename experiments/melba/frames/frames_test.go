@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"onoff/datasets/input"
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
+	"onoff/internal/input"
 )
 
 func space(t *testing.T, text string) *Space {

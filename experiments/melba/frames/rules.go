@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
 )
 
 // facts is a set of bits: first one for each property, set if the property

@@ -4,8 +4,8 @@ import (
 	"math/big"
 	"slices"
 
-	"onoff/datasets/input"
-	"onoff/datasets/partition"
+	"onoff/experiments/melba/partition"
+	"onoff/internal/input"
 )
 
 // MaxSteps bounds the size of a Space. SIR's specifications need a few hundred.

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strconv"
 
-	"onoff/datasets/partition"
-	"onoff/datasets/results"
+	"onoff/experiments/melba/partition"
+	"onoff/figures/results"
 )
 
 // WriteText writes the frames in the TSL generator's layout.

@@ -3,10 +3,10 @@ package study
 import (
 	"math"
 
-	"onoff/datasets/results"
 	"onoff/experiments/melba"
 	"onoff/experiments/stats"
 	"onoff/experiments/verdict"
+	"onoff/figures/results"
 )
 
 // A Series is the trials of one subject from one kind of starting suite.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"onoff/datasets/partition"
 	"onoff/experiments/melba"
+	"onoff/experiments/melba/partition"
 )
 
 // trials has tests with a from -10 to 9, of which the first ten are given.

@@ -9,9 +9,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"onoff/datasets/results"
 	"onoff/experiments/melba"
 	"onoff/experiments/stream"
+	"onoff/figures/results"
 )
 
 // Kills lists, for each row of a suite, the mutants that the test kills.

@@ -21,7 +21,7 @@ import (
 	"strings"
 
 	"onoff/datasets"
-	"onoff/datasets/results"
+	"onoff/figures/results"
 )
 
 //go:embed driver.go.txt

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"onoff/datasets/partition"
 	"onoff/experiments/melba"
+	"onoff/experiments/melba/partition"
 	"onoff/experiments/stream"
 	"onoff/scripts/melba/programs"
 )
