@@ -20,6 +20,10 @@ func (s *Subject) MarshalArrow() ([]byte, error) {
 	b := batch{rows: len(s.Tests)}
 	b.note("subject", s.Name)
 	b.note("blocks", strconv.Itoa(s.Suite.Blocks))
+	b.note("sizes", strings.Trim(fmt.Sprint(s.Suite.BlockSizes), "[]"))
+	for _, note := range s.Notes {
+		b.note("note", note)
+	}
 	for _, fault := range s.Faults {
 		b.note("fault", fault)
 	}
@@ -29,6 +33,7 @@ func (s *Subject) MarshalArrow() ([]byte, error) {
 	b.addStrings("test", func(i int) string { return s.Tests[i] })
 	b.addSets("reveals", s.Reveals)
 	b.addSets("covers", s.Suite.Covers)
+	b.addNumbers("seconds", s.Suite.Seconds)
 	for _, pool := range s.Suite.Pools {
 		member := make([]bool, b.rows)
 		for _, test := range pool.Tests {
@@ -51,7 +56,8 @@ func UnmarshalSubject(data []byte) (*Subject, error) {
 	for i := range s.Tests {
 		s.Tests[i] = record.Column(0).(*array.String).Value(i)
 	}
-	for column := 3; column < int(record.NumCols()); column++ {
+	s.Suite.Seconds = numbersOf(record.Column(3))
+	for column := 4; column < int(record.NumCols()); column++ {
 		pool, member := Pool{Name: record.ColumnName(column)}, record.Column(column).(*array.Boolean)
 		for test := range s.Tests {
 			if member.Value(test) {
@@ -76,6 +82,13 @@ func (s *Subject) readNotes(notes arrow.Metadata) (err error) {
 			s.Name = value
 		case "blocks":
 			s.Suite.Blocks, err = strconv.Atoi(value)
+		case "sizes":
+			for word := range strings.FieldsSeq(value) {
+				size, bad := strconv.ParseInt(word, 10, 32)
+				s.Suite.BlockSizes, err = append(s.Suite.BlockSizes, int32(size)), errors.Join(err, bad)
+			}
+		case "note":
+			s.Notes = append(s.Notes, value)
 		case "fault":
 			s.Faults = append(s.Faults, value)
 		case "metric":
@@ -101,6 +114,13 @@ func (l *Log) MarshalArrow() ([]byte, error) {
 		lines[i] = int32(execution.Line)
 	}
 	b.add("line", array.NewInt32Data(int32Data(lines)))
+	b.addStrings("fault", func(i int) string { return l.Executions[i].Fault })
+	var seconds []float64
+	for i := 0; l.Timed && i < b.rows; i++ {
+		seconds = append(seconds, l.Executions[i].Seconds)
+	}
+	b.addNumbers("seconds", seconds)
+	b.note("timed", strconv.FormatBool(l.Timed))
 	return b.marshal()
 }
 
@@ -113,8 +133,13 @@ func UnmarshalLog(data []byte) (*Log, error) {
 	log := &Log{Name: record.Schema().Metadata().Values()[0]}
 	tests, techniques := record.Column(0).(*array.String), record.Column(1).(*array.String)
 	failed, lines := record.Column(2).(*array.Boolean), record.Column(3).(*array.Int32)
+	faults, seconds := record.Column(4).(*array.String), record.Column(5).(*array.Float64)
+	log.Timed = record.Schema().Metadata().Values()[1] == "true"
 	for i := range int(record.NumRows()) {
-		log.Executions = append(log.Executions, LoggedExecution{tests.Value(i), techniques.Value(i), failed.Value(i), int(lines.Value(i))})
+		log.Executions = append(log.Executions, LoggedExecution{
+			Test: tests.Value(i), Technique: techniques.Value(i), Failed: failed.Value(i),
+			Line: int(lines.Value(i)), Fault: faults.Value(i), Seconds: seconds.Value(i),
+		})
 	}
 	return log, nil
 }
@@ -133,7 +158,7 @@ func (b *batch) note(key, value string) {
 }
 
 func (b *batch) add(name string, column arrow.Array) {
-	b.fields, b.columns = append(b.fields, arrow.Field{Name: name, Type: column.DataType()}), append(b.columns, column)
+	b.fields, b.columns = append(b.fields, arrow.Field{Name: name, Type: column.DataType(), Nullable: column.NullN() > 0}), append(b.columns, column)
 }
 
 func (b *batch) addStrings(name string, at func(int) string) {
@@ -151,6 +176,21 @@ func (b *batch) addFlags(name string, at func(int) bool) {
 		column.Append(at(i))
 	}
 	b.add(name, column.NewArray())
+}
+
+// addNumbers adds a column that is all null if values is empty.
+func (b *batch) addNumbers(name string, values []float64) {
+	column := array.NewFloat64Builder(memory.DefaultAllocator)
+	column.AppendValues(values, nil)
+	column.AppendNulls(b.rows - len(values))
+	b.add(name, column.NewArray())
+}
+
+func numbersOf(column arrow.Array) []float64 {
+	if column.NullN() == column.Len() {
+		return nil
+	}
+	return column.(*array.Float64).Float64Values()
 }
 
 func (b *batch) addSets(name string, sets Sets) {

@@ -9,15 +9,15 @@ import (
 // mergeBlocks groups the elements that exactly the same tests cover. Blocks are
 // ordered by the first test that tells them apart, so the result depends on
 // neither the elements' names, nor their order, nor on earlier merging.
-func mergeBlocks(covers [][]int32, elements int) (int, Sets) {
+func mergeBlocks(covers [][]int32, elements int, size func(element int32) int32) (sizes []int32, blocks Sets) {
 	if total(covers) == 0 {
-		return 0, Sets{}
+		return nil, Sets{}
 	}
 	p := newPartition()
 	for _, covered := range covers {
 		p.refine(covered, elements)
 	}
-	return p.blocks()
+	return p.blocks(size)
 }
 
 // A partition holds the classes of elements that no test has yet told apart.
@@ -105,15 +105,21 @@ func (p *partition) reserve(n int) (room []int32) {
 }
 
 // blocks numbers the covered classes from the end of their list, and returns
-// their count and each test's numbers.
-func (p *partition) blocks() (int, Sets) {
+// their sizes and each test's numbers.
+func (p *partition) blocks(size func(element int32) int32) ([]int32, Sets) {
 	count := len(p.classes) - 1
 	if count == 0 {
-		return 0, Sets{}
+		return nil, Sets{}
 	}
 	blockOf, classOf := make([]int32, count+1), make([]int32, count)
 	for c, block := p.classes[0].next, int32(count-1); c != 0; c, block = p.classes[c].next, block-1 {
 		blockOf[c], classOf[block] = block, c
+	}
+	sizes := make([]int32, count)
+	for i, e := range p.elements {
+		if e.class != 0 {
+			sizes[blockOf[e.class]] += size(int32(i))
+		}
 	}
 	// Most subjects are stored merged, or shrink to a small part of their size.
 	likely := p.pairs * int64(count) / int64(len(p.elements))
@@ -132,7 +138,7 @@ func (p *partition) blocks() (int, Sets) {
 		sortDistinct(set, marks)
 		sets.Append(set)
 	}
-	return count, sets
+	return sizes, sets
 }
 
 // sortDistinct sorts numbers that each have their own bit in marks.

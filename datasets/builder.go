@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -13,6 +14,7 @@ const (
 	MaxFaults    = 1_000_000
 	MaxElements  = 20_000_000
 	MaxPools     = 1000
+	MaxNotes     = 100_000
 	MaxPairs     = 500_000_000 // failures, covered elements and pool members together
 	MaxNameBytes = 1 << 30     // all ids of one kind together
 )
@@ -22,11 +24,15 @@ const (
 // The zero value is empty. It is not safe for concurrent use.
 type Builder struct {
 	Metrics []Metric
+	Notes   []string // what was left out or assumed, a sentence each
 
 	tests, faults, elements names
 	reveals, covers         [][]int32 // by test
 	pools                   []Pool
 	pairs                   int
+	sizes                   map[int32]int32   // of the elements that stand for several
+	extraSize               int               // how many more elements those stand for
+	seconds                 map[int32]float64 // by test
 }
 
 // Test returns the index of the test with that id, adding it if it is new.
@@ -54,6 +60,58 @@ func (b *Builder) Faults() []string { return b.faults.list }
 // "main.c:12", adding it if it is new.
 func (b *Builder) Element(name string) int32 { return b.elements.add(name) }
 
+// SetElementSize records that an element stands for size elements, as a basic
+// block does for its statements. Any other element counts as one.
+func (b *Builder) SetElementSize(element, size int32) {
+	if b.sizes == nil {
+		b.sizes = map[int32]int32{}
+	}
+	size = max(size, 1)
+	b.extraSize += int(size - b.elementSize(element))
+	b.sizes[element] = size
+}
+
+func (b *Builder) elementSize(element int32) int32 { return max(b.sizes[element], 1) }
+
+// SetSeconds records a test's run time. A time that is negative or not finite
+// makes it unknown.
+func (b *Builder) SetSeconds(test int32, seconds float64) {
+	if b.seconds == nil {
+		b.seconds = map[int32]float64{}
+	}
+	if delete(b.seconds, test); seconds >= 0 && !math.IsInf(seconds, 0) {
+		b.seconds[test] = seconds
+	}
+}
+
+// Seconds returns a test's run time, if it is known.
+func (b *Builder) Seconds(test int32) (seconds float64, known bool) {
+	seconds, known = b.seconds[test]
+	return seconds, known
+}
+
+// runTimes returns every test's run time or, if only some are of use, a note.
+// To count an unknown time as 0 would make its test free.
+func (b *Builder) runTimes() (times []float64, note string) {
+	if len(b.seconds) == 0 {
+		return nil, ""
+	}
+	var untimed []string
+	for test, id := range b.Tests() {
+		seconds, known := b.seconds[int32(test)]
+		if times = append(times, seconds); !known {
+			untimed = append(untimed, id)
+		}
+	}
+	switch {
+	case len(untimed) > 0:
+		return nil, "run times are not used, since " + Counted(len(untimed), "test has", "tests have") + " none: " + Abridged(untimed)
+	case slices.Max(times) == 0:
+		return nil, "run times are not used, since all are 0"
+	}
+	return times, ""
+}
+
 // Reveal records that a test reveals faults.
 func (b *Builder) Reveal(test int32, faults ...int32) {
 	b.reveals[test] = append(b.reveals[test], faults...)
@@ -71,7 +129,7 @@ func (b *Builder) DropCoverage() {
 	for _, elements := range b.covers {
 		b.pairs -= len(elements)
 	}
-	b.elements = names{}
+	b.elements, b.sizes, b.extraSize = names{}, nil, 0
 	clear(b.covers)
 }
 
@@ -94,7 +152,7 @@ func (b *Builder) Exceeded() string {
 		return beyond(MaxTests, "tests")
 	case len(b.faults.list) > MaxFaults:
 		return beyond(MaxFaults, "faults")
-	case len(b.elements.list) > MaxElements:
+	case len(b.elements.list)+b.extraSize > MaxElements:
 		return beyond(MaxElements, "coverage elements")
 	case b.pairs > MaxPairs:
 		return beyond(MaxPairs, "failures and covered elements")
@@ -117,7 +175,15 @@ func (b *Builder) Subject(name string) *Subject {
 		s.Reveals.Append(faults)
 	}
 	s.Suite = Suite{Size: len(s.Tests), Pools: slices.Clone(b.pools)}
-	s.Suite.Blocks, s.Suite.Covers = mergeBlocks(b.covers, len(b.elements.list))
+	s.Suite.BlockSizes, s.Suite.Covers = mergeBlocks(b.covers, len(b.elements.list), b.elementSize)
+	s.Suite.Blocks = len(s.Suite.BlockSizes)
+	for _, note := range b.Notes {
+		s.Notes = append(s.Notes, oneLine(note))
+	}
+	var note string
+	if s.Suite.Seconds, note = b.runTimes(); note != "" {
+		s.Notes = append(s.Notes, note)
+	}
 	return s
 }
 

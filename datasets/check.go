@@ -1,6 +1,10 @@
 package datasets
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,20 +52,88 @@ func (s *Subject) unrevealed() (faults []string) {
 
 // identical returns each group of revealed faults that no test tells apart.
 func (s *Subject) identical() (groups []string) {
-	p := newPartition()
-	for test := range s.Tests {
-		p.refine(s.Reveals.At(test), len(s.Faults))
+	names := make([][]string, len(s.Faults))
+	for fault, first := range s.firstDuplicates() {
+		names[first] = append(names[first], s.Faults[fault])
 	}
-	members := make([][]string, len(p.classes))
-	for fault, e := range p.elements {
-		members[e.class] = append(members[e.class], s.Faults[fault])
-	}
-	for fault, e := range p.elements {
-		if group := members[e.class]; e.class != 0 && len(group) > 1 && group[0] == s.Faults[fault] {
+	for _, group := range names {
+		if len(group) > 1 {
 			groups = append(groups, abridged(group, " = "))
 		}
 	}
 	return groups
+}
+
+// firstDuplicates returns, for each fault, the first that exactly the same
+// tests reveal. A fault that no test reveals is a duplicate of no other.
+func (s *Subject) firstDuplicates() []int32 {
+	p := newPartition()
+	p.refine(nil, len(s.Faults))
+	for test := range s.Tests {
+		p.refine(s.Reveals.At(test), len(s.Faults))
+	}
+	first, byClass := make([]int32, len(s.Faults)), map[int32]int32{}
+	for fault, e := range p.elements {
+		if _, seen := byClass[e.class]; !seen || e.class == 0 {
+			byClass[e.class] = int32(fault)
+		}
+		first[fault] = byClass[e.class]
+	}
+	return first
+}
+
+// MergeDuplicateFaults returns the subject with only the first of each group
+// of faults that exactly the same tests reveal, and a note if any were merged.
+// Faults that no test reveals are all kept. The result shares s's other fields.
+func (s *Subject) MergeDuplicateFaults() *Subject {
+	merged, first := *s, s.firstDuplicates()
+	merged.Faults, merged.Reveals = nil, Sets{}
+	index := make([]int32, len(first))
+	for fault, name := range s.Faults {
+		if index[fault] = int32(len(merged.Faults)); first[fault] == int32(fault) {
+			merged.Faults = append(merged.Faults, name)
+		}
+	}
+	var kept []int32
+	for test := range s.Tests {
+		kept = kept[:0]
+		for _, fault := range s.Reveals.At(test) {
+			if first[fault] == fault {
+				kept = append(kept, index[fault])
+			}
+		}
+		merged.Reveals.Append(kept)
+	}
+	if n := len(s.Faults) - len(merged.Faults); n > 0 {
+		merged.Notes = append(slices.Clip(s.Notes), "merged "+Counted(n, "fault", "faults")+" into others that the same tests reveal")
+	}
+	return &merged
+}
+
+// Fingerprint returns a hash of the tests' ids and of the set of tests that
+// reveals each fault. Copies of a subject have the same, whatever their names,
+// their faults' names, and the order of their rows and columns. Faults that no
+// test reveals do not count, since many tools leave them out.
+func (s *Subject) Fingerprint() string {
+	order := make([]int, len(s.Tests))
+	for test := range order {
+		order[test] = test
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(s.Tests[a], s.Tests[b]) })
+	hash, columns := sha256.New(), make([][]byte, len(s.Faults))
+	for rank, test := range order {
+		fmt.Fprintf(hash, "%d:%s", len(s.Tests[test]), s.Tests[test])
+		for _, fault := range s.Reveals.At(test) {
+			columns[fault] = binary.AppendUvarint(columns[fault], uint64(rank+1))
+		}
+	}
+	slices.SortFunc(columns, bytes.Compare)
+	for _, column := range columns {
+		if len(column) > 0 {
+			fmt.Fprintf(hash, "\x00%s", column)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // alwaysFailing says nothing of a single fault, on which any failing test is such.

@@ -15,6 +15,10 @@ import (
 // noBreakSpace parts the words of text that was pasted from a page.
 const noBreakSpace = "\u00a0"
 
+// sizeLine starts a line "#onoff:size ELEMENT N", which says that an element
+// stands for N. To readers that know no sizes it is a comment.
+const sizeLine = "#onoff:size"
+
 // A coverageReader reads coverage.txt: on each line a test's id, then the
 // elements that it covers.
 type coverageReader struct {
@@ -69,6 +73,12 @@ func (r *coverageReader) read(m *merger) error {
 		if err != nil {
 			return err
 		}
+		if id == sizeLine && !r.isTest(id) {
+			if err := r.readSize(rest); err != nil {
+				return err
+			}
+			continue
+		}
 		if line[0] == '#' && comments < maxComments && !r.isTest(id) {
 			comments++
 			continue
@@ -87,6 +97,22 @@ func (r *coverageReader) read(m *merger) error {
 		}
 	}
 	return r.lines.Err()
+}
+
+func (r *coverageReader) readSize(rest []byte) error {
+	words := bytes.FieldsFunc(rest, func(c rune) bool { return c <= ' ' })
+	if len(words) != 2 {
+		return r.lines.Errorf("the line must be %s ELEMENT N", sizeLine)
+	}
+	size, err := strconv.Atoi(string(words[1]))
+	if err != nil || size < 1 || size > MaxElements {
+		return r.lines.Errorf("%.40q is not a size from 1 to %d", words[1], MaxElements)
+	}
+	r.SetElementSize(r.elements.addBytes(words[0]), int32(size))
+	if limit := r.Exceeded(); limit != "" {
+		return r.lines.Errorf("%s", limit)
+	}
+	return nil
 }
 
 // cutID takes the id from the start of a line. One that holds spaces is in

@@ -51,7 +51,7 @@ func TestTestsMergeAlikeInAnyOrder(t *testing.T) {
 			covers[test] = append(covers[test], pair, pair+1)
 		}
 	}
-	wantBlocks, want := mergeBlocks(covers, elements)
+	wantBlocks, want := mergeBlocks(covers, elements, new(Builder).elementSize)
 	shuffled := rng.Perm(tests)
 	for _, order := range [][]int{shuffled, slices.Sorted(slices.Values(shuffled))} {
 		m := startMerger()
@@ -59,7 +59,7 @@ func TestTestsMergeAlikeInAnyOrder(t *testing.T) {
 			m.add(int32(test), covers[test], elements)
 		}
 		m.finish()
-		if blocks, got := m.blocks(tests); blocks != wantBlocks || !reflect.DeepEqual(got, want) {
+		if blocks, got := m.blocks(tests, new(Builder).elementSize); !slices.Equal(blocks, wantBlocks) || !reflect.DeepEqual(got, want) {
 			t.Errorf("from test %d on: %d blocks, want %d, or other sets", order[0], blocks, wantBlocks)
 		}
 	}

@@ -26,7 +26,7 @@ func (b *Builder) files(notes map[string]string) []outputFile {
 	if readsAsLong || cells > maxWideCells && int64(total(b.reveals))*cellsPerLongRow < cells {
 		files[0].write = b.writeLong
 	}
-	if len(b.pools) > 0 {
+	if len(b.pools) > 0 || len(b.seconds) > 0 {
 		files = append(files, outputFile{poolsFile, b.writePools})
 	}
 	if total(b.covers) > 0 {
@@ -34,6 +34,9 @@ func (b *Builder) files(notes map[string]string) []outputFile {
 	}
 	if len(b.Metrics) > 0 {
 		files = append(files, outputFile{metricsFile, b.writeMetrics})
+	}
+	if len(b.Notes) > 0 {
+		files = append(files, outputFile{notesFile, b.writeNotes})
 	}
 	for name, text := range notes {
 		files = append(files, outputFile{name, func(w *bufio.Writer) { put(w, text) }})
@@ -55,7 +58,7 @@ func cell(name string) string {
 	return name
 }
 
-func (b *Builder) writeWide(w *bufio.Writer) { b.writeMatrix(w, b.Faults(), b.reveals) }
+func (b *Builder) writeWide(w *bufio.Writer) { b.writeMatrix(w, b.Faults(), b.reveals, false) }
 
 func (b *Builder) writePools(w *bufio.Writer) {
 	names, poolsOf := make([]string, len(b.pools)), make([][]int32, len(b.Tests()))
@@ -65,12 +68,15 @@ func (b *Builder) writePools(w *bufio.Writer) {
 			poolsOf[test] = append(poolsOf[test], int32(i))
 		}
 	}
-	b.writeMatrix(w, names, poolsOf)
+	b.writeMatrix(w, names, poolsOf, len(b.seconds) > 0)
 }
 
 // writeMatrix writes a row for each test, with a 1 in each of its columns.
-func (b *Builder) writeMatrix(w *bufio.Writer, columns []string, ones [][]int32) {
+func (b *Builder) writeMatrix(w *bufio.Writer, columns []string, ones [][]int32, timed bool) {
 	put(w, "test")
+	if timed {
+		put(w, ",", secondsColumn)
+	}
 	for _, name := range columns {
 		put(w, ",", cell(name))
 	}
@@ -81,10 +87,32 @@ func (b *Builder) writeMatrix(w *bufio.Writer, columns []string, ones [][]int32)
 			row[2*column+1] = '1'
 		}
 		put(w, cell(id))
+		if timed {
+			put(w, ",", b.secondsCell(int32(test)))
+		}
 		_, _ = w.Write(row)
 		for _, column := range ones[test] {
 			row[2*column+1] = '0'
 		}
+	}
+}
+
+// secondsCell always has a decimal point, so that times never read as a pool.
+func (b *Builder) secondsCell(test int32) string {
+	seconds, known := b.seconds[test]
+	if !known {
+		return ""
+	}
+	text := strconv.FormatFloat(seconds, 'f', -1, 64)
+	if !strings.Contains(text, ".") {
+		text += ".0"
+	}
+	return text
+}
+
+func (b *Builder) writeNotes(w *bufio.Writer) {
+	for _, note := range b.Notes {
+		put(w, oneLine(note), "\n")
 	}
 }
 
@@ -115,6 +143,9 @@ func (b *Builder) writeCoverage(w *bufio.Writer) {
 	oneWord := strings.NewReplacer("%", "%25", " ", "%20", noBreakSpace, "%C2%A0")
 	for element, name := range b.elements.list {
 		words[element] = " " + oneWord.Replace(name)
+		if size := b.elementSize(int32(element)); size > 1 {
+			put(w, sizeLine, words[element], " ", strconv.Itoa(int(size)), "\n")
+		}
 	}
 	for test, id := range b.Tests() {
 		if strings.ContainsFunc(id, func(c rune) bool { return c <= ' ' || c == '"' }) {

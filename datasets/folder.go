@@ -16,9 +16,10 @@ const (
 	poolsFile    = "tests.csv"
 	coverageFile = "coverage.txt"
 	metricsFile  = "metrics.csv"
+	notesFile    = "onoff-notes.txt"
 )
 
-var dataFiles = []string{outcomesFile, poolsFile, coverageFile, metricsFile}
+var dataFiles = []string{outcomesFile, poolsFile, coverageFile, metricsFile, notesFile}
 
 // storedAs returns the entries that are the data file, plain or gzipped.
 func storedAs(entries []fs.DirEntry, file string) (stored []string) {
@@ -93,7 +94,8 @@ type folder struct {
 func (f *folder) Subject(name string) *Subject {
 	s := f.Builder.Subject(name)
 	if f.coverage != nil {
-		s.Suite.Blocks, s.Suite.Covers = f.coverage.blocks(s.Suite.Size)
+		s.Suite.BlockSizes, s.Suite.Covers = f.coverage.blocks(s.Suite.Size, f.elementSize)
+		s.Suite.Blocks = len(s.Suite.BlockSizes)
 	}
 	return s
 }
@@ -130,6 +132,8 @@ func (f *folder) readFile(file, stored string) error {
 		f.listedBy = stored
 		_, err = f.ReadOutcomes(text, path)
 		return err
+	case notesFile:
+		return f.readNotes(text, path)
 	case metricsFile:
 		f.Metrics, err = readMetrics(text, path)
 		return err
@@ -145,6 +149,19 @@ func (f *folder) readFile(file, stored string) error {
 		f.listedBy = stored
 	}
 	return err
+}
+
+func (b *Builder) readNotes(text io.Reader, path string) error {
+	lines := input.NewLines(text, path)
+	for lines.Next() {
+		if note := strings.TrimSpace(string(lines.Bytes())); note != "" {
+			b.Notes = append(b.Notes, note)
+		}
+		if len(b.Notes) > MaxNotes {
+			return lines.Errorf("%s", beyond(MaxNotes, "notes"))
+		}
+	}
+	return lines.Err()
 }
 
 func readMetrics(text io.Reader, path string) ([]Metric, error) {

@@ -60,14 +60,14 @@ func (m *merger) finish() {
 }
 
 // blocks returns what mergeBlocks would for a suite of that many tests.
-func (m *merger) blocks(tests int) (int, Sets) {
-	blocks, asAdded := m.partition.blocks()
-	if blocks == 0 || len(m.order) == tests && slices.IsSorted(m.order) {
-		return blocks, asAdded
+func (m *merger) blocks(tests int, size func(element int32) int32) ([]int32, Sets) {
+	sizes, asAdded := m.partition.blocks(size)
+	if len(sizes) == 0 || len(m.order) == tests && slices.IsSorted(m.order) {
+		return sizes, asAdded
 	}
 	covers := make([][]int32, tests)
 	for i, test := range m.order {
 		covers[test] = asAdded.At(i)
 	}
-	return mergeBlocks(covers, blocks)
+	return mergeBlocks(covers, len(sizes), func(block int32) int32 { return sizes[block] })
 }

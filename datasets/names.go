@@ -27,6 +27,9 @@ func NamesCorrectVersion(name string) bool {
 
 // CheckPoolName says why a pool of that name could not be run alone, or returns nil.
 func CheckPoolName(name string, strategies []string) error {
+	if table.Key(name) == secondsColumn {
+		return fmt.Errorf("a pool cannot be named %q, since that column of %s holds run times", name, poolsFile)
+	}
 	for _, strategy := range strategies {
 		if table.Key(strategy) == table.Key(name) {
 			return fmt.Errorf("a pool cannot be named %q, since a config takes that for the strategy %s", name, strategy)

@@ -24,6 +24,8 @@ func ReadLog(path string) (*Log, error) {
 	defer rows.Close()
 	log := &Log{Name: LogName(path)}
 	test, technique, outcome := rows.Column("test"), rows.Column("technique"), rows.Column("outcome")
+	fault, seconds := rows.Column("fault"), rows.Column(secondsColumn)
+	log.Timed = seconds >= 0
 	techniques, idBytes := spellings{}, 0
 	for rows.Next() {
 		failed, err := rows.Failed(outcome)
@@ -39,9 +41,20 @@ func ReadLog(path string) (*Log, error) {
 		case idBytes > MaxNameBytes:
 			return nil, rows.Errorf("%s", beyond(MaxNameBytes, "bytes of names"))
 		}
-		log.Executions = append(log.Executions, LoggedExecution{
+		execution := LoggedExecution{
 			Test: unguarded(rows.Text(test)), Technique: techniques.first(rows.Cell(technique)), Failed: failed, Line: rows.Line(),
-		})
+		}
+		if fault >= 0 && failed {
+			execution.Fault = unguarded(rows.Text(fault))
+		}
+		if log.Timed {
+			execution.Seconds, err = rows.Number(seconds)
+			log.Timed = err == nil && execution.Seconds >= 0
+		}
+		log.Executions = append(log.Executions, execution)
+	}
+	for i := 0; !log.Timed && i < len(log.Executions); i++ {
+		log.Executions[i].Seconds = 0
 	}
 	if rows.Err() != nil {
 		return nil, rows.Err()

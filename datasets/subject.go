@@ -11,6 +11,9 @@ type Subject struct {
 	Reveals Sets // for each test, the faults that it reveals
 	Suite   Suite
 	Metrics []Metric // empty when none were measured
+	// Notes says, a sentence each, what was left out or assumed when the
+	// subject was made or read.
+	Notes []string
 }
 
 // A Suite is what a tester knows about the tests before running any.
@@ -22,6 +25,11 @@ type Suite struct {
 	// tests cover. It is 0 for a subject without coverage.
 	Blocks int
 	Covers Sets // for each test, the blocks that it covers
+	// BlockSizes holds, for each block, the number of elements in it.
+	BlockSizes []int32
+	// Seconds holds each test's run time, which may be 0 but is never negative.
+	// It is nil unless the time of every test is known.
+	Seconds []float64
 }
 
 // A Pool is a named set of tests, from which a technique of that name draws.

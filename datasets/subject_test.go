@@ -51,7 +51,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := &Subject{
 		Name: "s", Tests: []string{"t1", "t 2", "t3"}, Faults: []string{"f1", "f2"},
 		Reveals: Sets{[]int32{0, 1, 1, 3}, []int32{0, 0, 1}},
-		Suite:   Suite{3, []Pool{{Robustness, []int32{1, 2}}}, 2, Sets{[]int32{0, 2, 3, 3}, []int32{0, 1, 0}}},
+		Suite:   Suite{3, []Pool{{Robustness, []int32{1, 2}}}, 2, Sets{[]int32{0, 2, 3, 3}, []int32{0, 1, 0}}, []int32{1, 2}, nil},
 		Metrics: []Metric{{"loc", 2.5}},
 	}
 	for _, c := range [][2]string{
@@ -62,7 +62,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{outcomesFile, "test,fault\nt1,f1\nt 2,\nt3,f2\nt3,f1\nt3,f1\n"},
 		{outcomesFile, "Mutant,Test,Result\nf1,t1,fail\nf2,t 2,pass\nf2,t3,fail\nf1,t3,fail\n"},
 		{poolsFile, "note\tROBUSTNESS\ttest\nslow\tyes\tt3\n\tno\tt1\n1\tyes\tt 2\n"},
-		{coverageFile, "# by line\r\nt3\r\n\r\nt 2\ta.c:9 a.c:9\r\nt1  a.c:9 007\r\n"},
+		{coverageFile, "# by line\r\nt3\r\n\r\nt 2\ta.c:9 a.c:9\r\nt1  a.c:9 007\r\n#onoff:size 007 2\r\n"},
 		{metricsFile, "Value;Metric\n2,5;loc\n"},
 	} {
 		if got, err := readWith(c[0], c[1]); err != nil || !reflect.DeepEqual(got, want) {
@@ -118,9 +118,9 @@ func TestBlocksAreTheDistinctColumnsInOrder(t *testing.T) {
 		slices.Sort(want)
 		want = slices.Compact(want)
 		slices.Reverse(want)
-		blocks, sets := mergeBlocks(covers, elements)
+		sizes, sets := mergeBlocks(covers, elements, new(Builder).elementSize)
 		var got []string
-		for block := range int32(blocks) {
+		for block := range int32(len(sizes)) {
 			got = append(got, columnOf(block, len(covers), sets.At))
 		}
 		if !slices.Equal(got, want) {
@@ -148,12 +148,15 @@ func drawBuilder(t *rapid.T) *Builder {
 		b.Fault(fault)
 	}
 	b.Pool("empty")
+	b.Notes = []string{"left out\ntwo"}
+	b.SetElementSize(b.Element(elements[0]), 3)
 	for _, id := range some("tests") {
 		test := b.Test(id)
 		if rapid.Bool().Draw(t, "busy") {
 			b.Reveal(test, b.Fault(rapid.SampledFrom(faults).Draw(t, "fault")))
 			b.Cover(test, b.Element(rapid.SampledFrom(elements).Draw(t, "element")))
 			b.Pool("a, b", test)
+			b.SetSeconds(test, rapid.SampledFrom([]float64{2, 1.234, 1e-7}).Draw(t, "seconds"))
 		}
 	}
 	return b
@@ -206,10 +209,12 @@ func TestFailedWriteLeavesNothing(t *testing.T) {
 }
 
 func TestLog(t *testing.T) {
-	want := &Log{"day 1", []LoggedExecution{{"t1", "random", false, 3}, {"t2", "Unit Tests", true, 5}, {"t2", "Unit Tests", false, 6}}}
+	want := &Log{"day 1", []LoggedExecution{{"t1", "random", false, 3, "", 0}, {"t2", "Unit Tests", true, 5, "", 0}, {"t2", "Unit Tests", false, 6, "", 0}}, false}
 	path := filepath.Join(t.TempDir(), "day 1.csv")
 	for text, want := range map[string]*Log{
 		"Monday\nOutcome;Who;Technique;Test\nPASS;;Random;t1\n\nFailed;;Unit Tests;t2\n0;;unit_tests;t2\n": want,
+		"test,technique,outcome,fault,seconds\nt1,a,fail,B-7,0.5\nt2,a,pass,-,2\n":                         {"day 1", []LoggedExecution{{"t1", "a", true, 2, "B-7", 0.5}, {"t2", "a", false, 3, "", 2}}, true},
+		"test,technique,outcome,seconds\nt1,a,fail,0.5\nt2,a,pass,\n":                                      {"day 1", []LoggedExecution{{"t1", "a", true, 2, "", 0}, {"t2", "a", false, 3, "", 0}}, false},
 		"test,technique,outcome\n":                    {Name: "day 1"},
 		"test,technique,outcome\nt1,random,skipped\n": nil,
 		"test,technique,outcome\nt1,,pass\n":          nil,
@@ -241,4 +246,62 @@ func FuzzSubject(f *testing.F) {
 			t.Fatalf("%v is not an input error", err)
 		}
 	})
+}
+
+func TestSecondsColumn(t *testing.T) {
+	for _, c := range []struct {
+		cells [3]string
+		times []float64
+		pools int
+		note  string
+	}{
+		{[3]string{"0.5", "1", "0"}, []float64{0.5, 1, 0}, 0, ""},
+		{[3]string{"1", "1", "1"}, []float64{1, 1, 1}, 0, "read as run times"},
+		{[3]string{"1.0", "0.0", "1.0"}, []float64{1, 0, 1}, 0, "read as run times"},
+		{[3]string{"1", "0", "1"}, nil, 1, "it is a pool"},
+		{[3]string{"yes", "yes", "yes"}, nil, 1, "it is a pool"},
+		{[3]string{"2", "", "-1"}, nil, 0, "2 tests have none: t 2, t3"},
+		{[3]string{"0", "0", "0"}, nil, 0, "all are 0"},
+		{[3]string{"slow", "fast", "slow"}, nil, 0, "holds none"},
+	} {
+		s, err := readWith(poolsFile, fmt.Sprintf("test,Seconds\nt1,%s\nt 2,%s\nt3,%s\n", c.cells[0], c.cells[1], c.cells[2]))
+		if err != nil {
+			t.Fatal(err)
+		}
+		notes := strings.Join(s.Notes, ";")
+		if !slices.Equal(s.Suite.Seconds, c.times) || len(s.Suite.Pools) != c.pools || !strings.Contains(notes, c.note) || (notes == "") != (c.note == "") {
+			t.Errorf("%v gave %+v, %q", c.cells, s.Suite, notes)
+		}
+	}
+}
+
+func readMatrix(t *testing.T, text string) *Subject {
+	t.Helper()
+	s, err := ReadSubject(folderOf(texts{outcomesFile: text}), "s", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestMergeDuplicateFaults(t *testing.T) {
+	got := readMatrix(t, "test,a,b,c,d,e\nt1,0,1,0,1,1\nt2,0,0,0,0,1\nt3,0,1,0,1,0\n").MergeDuplicateFaults()
+	want := readMatrix(t, "test,a,b,c,e\nt1,0,1,0,1\nt2,0,0,0,1\nt3,0,1,0,0\n")
+	if want.Notes = []string{"merged 1 fault into others that the same tests reveal"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestFingerprint(t *testing.T) {
+	original := readMatrix(t, "test,a,b\nt1,1,0\nt2,1,1\nt3,0,0\n").Fingerprint()
+	for text, same := range map[string]bool{
+		"test,y,x\nt3,0,0\nt2,1,1\nt1,0,1\n":    true,
+		"test,fault\nt2,b\nt2,a\nt1,a\nt3,\n,c": true,
+		"test,a,b\nt1,1,1\nt2,1,0\nt3,0,0\n":    false,
+		"test,a,b\nt1,1,0\nt2,1,1\nt4,0,0\n":    false,
+	} {
+		if got := readMatrix(t, text).Fingerprint(); (got == original) != same {
+			t.Errorf("%q: a copy is %v", text, !same)
+		}
+	}
 }
