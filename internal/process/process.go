@@ -1,0 +1,209 @@
+// Package process runs other programs within limits of time, output and memory.
+//
+// [Run] serves a program that is run once, such as a test:
+//
+//	result, err := process.Run(ctx, process.Command{Args: []string{"seq", "3"}}, process.Default)
+//
+// The error is nil whenever the program could be started and ctx was not
+// cancelled. How the program ended, and what it printed, is in the result.
+// [Start] serves a program that stays, and answers requests over its standard
+// input and output.
+//
+// Arguments never pass through a shell. [Split] makes them from a command that
+// a user has typed. Each program gets a process group of its own, and the whole
+// group is ended with it. Nothing else confines a program. On Windows there are
+// no groups, and only the limits of time and output hold.
+package process
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+// A Command is a program to start.
+type Command struct {
+	Args     []string   // the program's name, then its arguments
+	Path     string     // the file to run; by default Args[0], looked up in our PATH
+	Dir      string     // the working folder; by default ours
+	Env      []string   // NAME=value; nil for our own environment
+	Stdin    string     // for Run, a file to read from; by default there is no input
+	Combined bool       // send standard error to standard output
+	Files    []*os.File // open in the program as descriptors 3, 4, ... (not on Windows)
+}
+
+// An Ending says why a program ended. The zero value is success.
+type Ending struct {
+	Status   int   // the exit status, or 128 plus the fatal signal, as a shell reports it
+	Exceeded Limit // the limit that stopped it, if one did; Status is then 0
+}
+
+// Succeeded reports whether the program ended by itself with status 0.
+func (e Ending) Succeeded() bool { return e == Ending{} }
+
+// String continues a sentence whose subject is the program.
+func (e Ending) String() string {
+	if e.Exceeded != "" {
+		return fmt.Sprintf("passed the %s limit", e.Exceeded)
+	}
+	return fmt.Sprint("ended with status ", e.Status)
+}
+
+// A Result is what a program did.
+type Result struct {
+	Ending
+	Stdout, Stderr []byte
+	Wall           time.Duration
+	CPU            time.Duration // user and system time, with that of the children that it waited for
+}
+
+// Run runs a program to its end, or to a limit. It may be called from many
+// goroutines.
+func Run(ctx context.Context, c Command, limits Limits) (Result, error) {
+	var stdin *os.File
+	if c.Stdin != "" {
+		var err error
+		if stdin, err = os.Open(c.Stdin); err != nil {
+			return Result{}, err
+		}
+		defer stdin.Close()
+	}
+	g, err := start(ctx, c, stdin, limits)
+	if err != nil {
+		return Result{}, err
+	}
+	defer g.stdout.Close()
+	if limits.Output > 0 {
+		limitFileSize(g.cmd.Process.Pid, limits.Output)
+	}
+	var stdout, stderr bytes.Buffer
+	var reading sync.WaitGroup
+	// Reading ends at the end of the pipe, or when drain closes it.
+	reading.Go(func() { _, _ = stdout.ReadFrom(counted{g.stdout, g}) })
+	reading.Go(func() { _, _ = stderr.ReadFrom(counted{g.stderr, g}) })
+	result := g.wait()
+	g.drain(&reading)
+	result.Ending, result.Stdout, result.Stderr = g.ending(), stdout.Bytes(), stderr.Bytes()
+	return result, context.Cause(ctx)
+}
+
+// A Child is a program that runs beside this one. Write sends to its standard
+// input and Read receives from its standard output. Both fail once it has
+// ended, and Close then says why it did.
+type Child struct {
+	group  *group
+	stdin  *os.File
+	ended  chan struct{}
+	result Result // set before ended is closed
+}
+
+// Start starts a program, which the caller must Close. The limits hold until
+// [Child.SetLimits] changes them.
+func Start(ctx context.Context, c Command, limits Limits) (*Child, error) {
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	g, err := start(ctx, c, theirs, limits)
+	if err != nil {
+		ours.Close()
+		return nil, err
+	}
+	child := &Child{group: g, stdin: ours, ended: make(chan struct{})}
+	go func() {
+		var stderr tail
+		var reading sync.WaitGroup
+		reading.Go(func() { _, _ = io.Copy(&stderr, g.stderr) }) // as in Run
+		child.result = g.wait()
+		g.drain(&reading)
+		child.result.Stderr = stderr
+		close(child.ended)
+	}()
+	return child, nil
+}
+
+func (c *Child) Write(p []byte) (int, error) { return c.stdin.Write(p) }
+
+func (c *Child) Read(p []byte) (int, error) { return counted{c.group.stdout, c.group}.Read(p) }
+
+// SetLimits replaces the limits, and counts time and output from now. It is
+// cheap enough to call before each request. Set no time limit for a pause in
+// which the child only waits.
+func (c *Child) SetLimits(limits Limits) { c.group.setLimits(limits) }
+
+// Kill ends the child and its group at once.
+func (c *Child) Kill() { c.group.kill() }
+
+// Close closes the child's input, gives it two seconds to end, and kills it if
+// it has not. The result has the end of its standard error, and no Stdout.
+// Close may be called again.
+func (c *Child) Close() Result {
+	c.stdin.Close()
+	defer time.AfterFunc(2*time.Second, c.Kill).Stop()
+	<-c.ended
+	c.group.stdout.Close()
+	c.result.Ending = c.group.ending()
+	return c.result
+}
+
+// A tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 64 << 10
+	*t = append(*t, p...)
+	*t = (*t)[max(len(*t)-kept, 0):]
+	return len(p), nil
+}
+
+// LastLines returns the end of a program's output, to quote in a message.
+func LastLines(output []byte) string {
+	const shown = 20
+	lines := bytes.Split(bytes.TrimSpace(output), []byte("\n"))
+	return string(bytes.Join(lines[max(len(lines)-shown, 0):], []byte("\n")))
+}
+
+// start starts a program with pipes from its output. stdin may be nil.
+func start(ctx context.Context, c Command, stdin *os.File, limits Limits) (*group, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if len(c.Args) == 0 {
+		return nil, errors.New("no program to run")
+	}
+	cmd := exec.Command(cmp.Or(c.Path, c.Args[0]))
+	cmd.Args, cmd.Dir, cmd.Env, cmd.ExtraFiles, cmd.SysProcAttr = c.Args, c.Dir, c.Env, c.Files, ownGroup()
+	if stdin != nil {
+		cmd.Stdin = stdin
+	}
+	// The pipes are ours, not those of os/exec, so that Wait returns when the
+	// program ends, even if a process that it left behind holds them open.
+	stdout, theirStdout, errStdout := os.Pipe()
+	stderr, theirStderr, errStderr := os.Pipe()
+	defer theirStdout.Close()
+	defer theirStderr.Close()
+	cmd.Stdout, cmd.Stderr = theirStdout, theirStderr
+	if c.Combined {
+		cmd.Stderr = theirStdout
+	}
+	g := &group{cmd: cmd, stdout: stdout, stderr: stderr, started: time.Now()}
+	err := errors.Join(errStdout, errStderr)
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		stdout.Close()
+		stderr.Close()
+		return nil, err
+	}
+	g.watch(ctx, limits)
+	return g, nil
+}

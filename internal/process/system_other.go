@@ -1,0 +1,33 @@
+//go:build unix && !linux
+
+package process
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Each sample starts a process here, so they are rarer than on Linux.
+const sampleInterval = 200 * time.Millisecond
+
+// Only Linux can do these two to another process.
+func dieWithParent(*syscall.SysProcAttr) {}
+func limitFileSize(int, int64)           {}
+
+// sample adds up the group's processes, as ps lists them.
+func sample(group int) (used usage) {
+	listing, _ := exec.Command("/bin/ps", "-A", "-o", "pgid=", "-o", "rss=", "-o", "time=").Output() // without it, nothing is known
+	for line := range strings.Lines(string(listing)) {
+		var its int
+		var kilobytes int64
+		var minutes, seconds float64
+		if n, _ := fmt.Sscanf(line, "%d %d %f:%f", &its, &kilobytes, &minutes, &seconds); n >= 2 && its == group {
+			used.memory += kilobytes << 10
+			used.cpu += time.Duration((60*minutes + seconds) * float64(time.Second))
+		}
+	}
+	return used
+}

@@ -1,0 +1,21 @@
+package process
+
+import (
+	"os"
+	"syscall"
+	"time"
+)
+
+const sampleInterval = 50 * time.Millisecond
+
+func ownGroup() *syscall.SysProcAttr { return nil }
+
+func killGroup(leader *os.Process) { _ = leader.Kill() } // fails only if it has ended
+
+func endingOf(state *os.ProcessState) (ending Ending, killed bool) {
+	return Ending{Status: state.ExitCode()}, !state.Success()
+}
+
+func limitFileSize(int, int64) {}
+
+func sample(int) usage { return usage{} }
