@@ -109,9 +109,11 @@ func TestAnyNumbersDraw(t *testing.T) {
 	for round := range 400 {
 		table := curveTable(subjects[:1], strategies[:2], random.IntN(7))
 		for _, column := range []string{"tests", "faults_mean", "low", "high"} {
-			for row := range table.Len() {
-				table.Numbers(column)[row] = values[random.IntN(len(values))]
+			numbers := make([]float64, table.Len())
+			for row := range numbers {
+				numbers[row] = values[random.IntN(len(values))]
 			}
+			table.SetNumbers(column, numbers)
 		}
 		log := round%2 == 0
 		for _, chart := range []Chart{

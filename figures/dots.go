@@ -138,7 +138,7 @@ func (d Dots) members(b *board) []dotRow {
 // interval too if that is symmetric.
 func (d Dots) text(row int) string {
 	x := d.Table.Column(d.X)
-	below, above := x.Numbers[row]-optionalNumbers(d.Table, d.Low)(row), optionalNumbers(d.Table, d.High)(row)-x.Numbers[row]
+	below, above := x.Numbers()[row]-optionalNumbers(d.Table, d.Low)(row), optionalNumbers(d.Table, d.High)(row)-x.Numbers()[row]
 	if math.Abs(above-below) <= 1e-9*above {
 		return cellText(x, row) + " ± " + typeset(above, x.Decimals)
 	}

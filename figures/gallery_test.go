@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"onoff/figures/results"
@@ -76,7 +77,7 @@ func heatmapOf(facets, series []string, faults int) Heatmap {
 			}
 		}
 	}
-	t.Numbers("chance")[1] = math.NaN()
+	t.SetNumbers("chance", slices.Replace(slices.Clone(t.Numbers("chance")), 1, 2, math.NaN()))
 	h := Heatmap{Table: t, Row: "strategy", Column: "fault", Value: "chance", ValueLabel: "Chance of finding the fault"}
 	if len(facets) > 1 {
 		h.Facet = "subject"

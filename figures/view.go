@@ -39,7 +39,7 @@ func (t Table) header(column string, style Style) string {
 		return text
 	}
 	for _, c := range t.Data.Columns {
-		if t.View != nil && slices.Contains(c.Texts, column) {
+		if t.View != nil && slices.Contains(c.Texts(), column) {
 			return column // a user's name, which the view has made a column
 		}
 	}
@@ -63,7 +63,7 @@ func cellText(c *results.Column, row int) string {
 	switch {
 	case c.Kind == results.TextKind:
 		return text
-	case math.IsNaN(c.Numbers[row]):
+	case math.IsNaN(c.Numbers()[row]):
 		return noValue
 	}
 	return trueMinus(text)

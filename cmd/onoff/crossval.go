@@ -82,10 +82,11 @@ func summaryTable(learners []string, confusions [][]learn.Confusion, positive st
 func splitTable(learners []string, confusions [][]learn.Confusion) *results.Table {
 	columns := make([]results.Column, len(learners))
 	for l, name := range learners {
-		columns[l] = results.Real(name, 2)
+		var balances []float64
 		for _, split := range confusions[l] {
-			columns[l].Numbers = append(columns[l].Numbers, split.Balance())
+			balances = append(balances, split.Balance())
 		}
+		columns[l] = results.Real(name, 2).WithNumbers(balances)
 	}
 	return results.New("splits", columns...)
 }

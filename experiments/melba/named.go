@@ -112,12 +112,11 @@ func namesClasses(spec *partition.Spec, suite *partition.Suite) bool {
 func (t *Tests) Table(rows []int32) *results.Table {
 	suite := results.New("abstract")
 	add := func(name string, cell func(row int32) string) {
-		column := results.Text(name)
-		column.Texts = make([]string, len(rows))
+		texts := make([]string, len(rows))
 		for i, row := range rows {
-			column.Texts[i] = cell(row)
+			texts[i] = cell(row)
 		}
-		suite.Columns = append(suite.Columns, column)
+		suite.Add(results.Text(name).WithTexts(texts))
 	}
 	add("test", func(row int32) string { return t.Suite.Name(int(row)) })
 	for c := range t.Spec.Categories {

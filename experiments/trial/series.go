@@ -52,9 +52,8 @@ func (s *sums) setCount(n int) {
 }
 
 func (s *sums) table(name string) *results.Table {
-	t := results.New(name, results.Int("count"), results.Real("sum", 0), results.Real("squares", 0))
-	t.Columns[0].Numbers, t.Columns[1].Numbers, t.Columns[2].Numbers = s.count, s.sum, s.squares
-	return t
+	return results.New(name, results.Int("count").WithNumbers(s.count),
+		results.Real("sum", 0).WithNumbers(s.sum), results.Real("squares", 0).WithNumbers(s.squares))
 }
 
 func (s *sums) merge(t *results.Table) {

@@ -2,19 +2,18 @@ package results
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 
 	"github.com/apache/arrow/go/v15/arrow"
 	"github.com/apache/arrow/go/v15/arrow/array"
 	"github.com/apache/arrow/go/v15/arrow/ipc"
-	"github.com/apache/arrow/go/v15/arrow/memory"
 )
 
-// Metadata that a table has and Arrow's types do not.
+// The keys of the schema's and the fields' metadata.
 const (
 	nameKey     = "onoff.table"
 	kindKey     = "onoff.kind"
@@ -24,10 +23,8 @@ const (
 // Compression costs a small table more time than it saves.
 const compressFromRows = 4096
 
-// MarshalArrow returns the table as an Arrow IPC (Feather 2) file. Text is
-// dictionary-encoded, so pandas reads categories and R factors. An undefined
-// value is null.
-func (t *Table) MarshalArrow() ([]byte, error) {
+// Record returns the table as an Arrow record, which shares its arrays.
+func (t *Table) Record() (arrow.Record, error) {
 	fields := make([]arrow.Field, len(t.Columns))
 	arrays := make([]arrow.Array, len(t.Columns))
 	for i := range t.Columns {
@@ -35,13 +32,22 @@ func (t *Table) MarshalArrow() ([]byte, error) {
 		if c.Len() != t.Len() {
 			return nil, fmt.Errorf("table %s: column %s has %d rows, not %d", t.Name, c.Name, c.Len(), t.Len())
 		}
-		arrays[i] = c.toArrow()
+		arrays[i] = c.Array()
 		fields[i] = arrow.Field{Name: c.Name, Type: arrays[i].DataType(), Nullable: true, Metadata: arrow.NewMetadata(
 			[]string{kindKey, decimalsKey}, []string{strconv.Itoa(int(c.Kind)), strconv.Itoa(c.Decimals)})}
 	}
 	metadata := arrow.NewMetadata([]string{nameKey}, []string{t.Name})
-	schema := arrow.NewSchema(fields, &metadata)
-	options := []ipc.Option{ipc.WithSchema(schema)}
+	return array.NewRecord(arrow.NewSchema(fields, &metadata), arrays, int64(t.Len())), nil
+}
+
+// MarshalArrow returns the table as an Arrow IPC (Feather 2) file. Text is
+// dictionary-encoded, so pandas reads categories and R factors.
+func (t *Table) MarshalArrow() ([]byte, error) {
+	record, err := t.Record()
+	if err != nil {
+		return nil, err
+	}
+	options := []ipc.Option{ipc.WithSchema(record.Schema())}
 	if t.Len() >= compressFromRows {
 		options = append(options, ipc.WithLZ4())
 	}
@@ -50,7 +56,7 @@ func (t *Table) MarshalArrow() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = errors.Join(w.Write(array.NewRecord(schema, arrays, int64(t.Len()))), w.Close())
+	err = errors.Join(w.Write(record), w.Close())
 	return file.Bytes(), err
 }
 
@@ -64,110 +70,52 @@ func (f *appendOnlyFile) Seek(offset int64, whence int) (int64, error) {
 	return int64(f.Len()), nil
 }
 
-func (c *Column) toArrow() arrow.Array {
-	switch {
-	case c.Kind == TextKind:
-		return dictionaryOf(c.Texts)
-	case c.Kind == IntKind && allWhole(c.Numbers, math.MaxInt32):
-		return numbersOf(array.NewInt32Builder(memory.DefaultAllocator), c.Numbers)
-	case c.Kind == IntKind && allWhole(c.Numbers, 1<<53):
-		return numbersOf(array.NewInt64Builder(memory.DefaultAllocator), c.Numbers)
-	default:
-		return numbersOf(array.NewFloat64Builder(memory.DefaultAllocator), c.Numbers)
-	}
-}
-
-func allWhole(values []float64, limit float64) bool {
-	for _, v := range values {
-		if !math.IsNaN(v) && (v != math.Trunc(v) || math.Abs(v) > limit) {
-			return false
-		}
-	}
-	return true
-}
-
-type number interface{ int32 | int64 | float64 }
-
-type numberBuilder[T number] interface {
-	array.Builder
-	UnsafeAppend(T)
-}
-
-func numbersOf[T number](b numberBuilder[T], values []float64) arrow.Array {
-	b.Resize(len(values))
-	for _, v := range values {
-		if math.IsNaN(v) {
-			b.AppendNull()
-		} else {
-			b.UnsafeAppend(T(v))
-		}
-	}
-	return b.NewArray()
-}
-
-func dictionaryOf(texts []string) arrow.Array {
-	words := array.NewStringBuilder(memory.DefaultAllocator)
-	indices := array.NewInt32Builder(memory.DefaultAllocator)
-	indices.Resize(len(texts))
-	known := map[string]int32{}
-	var index int32
-	for row, text := range texts {
-		if row == 0 || text != texts[row-1] { // most rows repeat the one above
-			var ok bool
-			if index, ok = known[text]; !ok {
-				index = int32(len(known))
-				known[text] = index
-				words.Append(text)
-			}
-		}
-		indices.UnsafeAppend(index)
-	}
-	kind := &arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int32, ValueType: arrow.BinaryTypes.String}
-	return array.NewDictionaryArray(kind, indices.NewArray(), words.NewArray())
-}
-
 // UnmarshalArrow reads a file that MarshalArrow wrote. Arrow trusts the sizes
 // in a file, so the caller checks the bytes against their hash first.
 func UnmarshalArrow(data []byte) (*Table, error) {
-	r, err := ipc.NewFileReader(bytes.NewReader(data))
+	r, err := ipc.NewFileReader(bytes.NewReader(data), ipc.WithAllocator(allocator))
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	record, err := r.Read()
+	record, err := r.RecordAt(0) // unlike Read's, this record outlives the reader
 	if err != nil {
 		return nil, err
 	}
 	name, _ := r.Schema().Metadata().GetValue(nameKey)
 	t := &Table{Name: name, Columns: make([]Column, record.NumCols())}
 	for i, field := range r.Schema().Fields() {
-		if t.Columns[i], err = columnFrom(field, record.Column(i)); err != nil {
+		if t.Columns[i], err = columnOf(field, record.Column(i)); err != nil {
 			return nil, fmt.Errorf("table %s, column %s: %w", name, field.Name, err)
 		}
 	}
 	return t, nil
 }
 
-func columnFrom(field arrow.Field, values arrow.Array) (Column, error) {
+func columnOf(field arrow.Field, a arrow.Array) (Column, error) {
 	kind, kindErr := metadataInt(field, kindKey)
 	decimals, decimalsErr := metadataInt(field, decimalsKey)
-	c := Column{Name: field.Name, Kind: Kind(kind), Decimals: decimals}
-	if err := errors.Join(kindErr, decimalsErr); err != nil || values.Len() == 0 {
-		return c, err
+	if err := errors.Join(kindErr, decimalsErr); err != nil {
+		return Column{}, err
 	}
-	switch values := values.(type) {
-	case *array.Dictionary:
-		c.Texts = textsFrom(values)
-	case *array.Int32:
-		c.Numbers = numbersFrom(values, values.Int32Values())
-	case *array.Int64:
-		c.Numbers = numbersFrom(values, values.Int64Values())
-	case *array.Float64:
-		c.Numbers = numbersFrom(values, values.Float64Values())
-	default:
+	c, id := Column{Name: field.Name, Kind: Kind(kind), Decimals: decimals}, field.Type.ID()
+	switch {
+	case c.Kind == TextKind && !arrow.TypeEqual(field.Type, textType),
+		c.Kind != TextKind && id != arrow.FLOAT64 && id != arrow.INT64 && id != arrow.INT32:
 		return c, fmt.Errorf("unexpected type %s", field.Type)
+	case a.Len() > 0:
+		c.values = &values{array: shareable(a)}
 	}
 	return c, nil
+}
+
+// shareable does now what Arrow does at an array's first use, without a lock.
+func shareable(a arrow.Array) arrow.Array {
+	a.NullN()
+	if texts, ok := a.(*array.Dictionary); ok {
+		texts.Dictionary()
+	}
+	return a
 }
 
 func metadataInt(field arrow.Field, key string) (int, error) {
@@ -175,26 +123,34 @@ func metadataInt(field arrow.Field, key string) (int, error) {
 	return strconv.Atoi(text)
 }
 
-func textsFrom(values *array.Dictionary) []string {
-	words := make([]string, values.Dictionary().Len())
-	for i := range words {
-		words[i] = values.Dictionary().ValueStr(i)
+// Marshal returns the tables as Arrow files, each after its length.
+func (s Set) Marshal() ([]byte, error) {
+	var data []byte
+	for _, t := range s {
+		file, err := t.MarshalArrow()
+		if err != nil {
+			return nil, err
+		}
+		data = append(binary.AppendUvarint(data, uint64(len(file))), file...)
 	}
-	texts := make([]string, values.Len())
-	for row := range texts {
-		texts[row] = words[values.GetValueIndex(row)]
-	}
-	return texts
+	return data, nil
 }
 
-func numbersFrom[T number](source arrow.Array, values []T) []float64 {
-	numbers := make([]float64, len(values))
-	hasNulls := source.NullN() > 0
-	for row, v := range values {
-		numbers[row] = float64(v)
-		if hasNulls && source.IsNull(row) {
-			numbers[row] = math.NaN()
+// UnmarshalSet reads what Marshal wrote. As for UnmarshalArrow, the caller
+// checks the bytes against their hash first.
+func UnmarshalSet(data []byte) (Set, error) {
+	var s Set
+	for len(data) > 0 {
+		size, start := binary.Uvarint(data)
+		if start <= 0 || size > uint64(len(data)-start) {
+			return nil, errors.New("a set of tables is cut short")
 		}
+		end := start + int(size)
+		t, err := UnmarshalArrow(data[start:end])
+		if err != nil {
+			return nil, err
+		}
+		s, data = append(s, t), data[end:]
 	}
-	return numbers
+	return s, nil
 }

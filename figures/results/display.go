@@ -16,9 +16,9 @@ const smallestP = 1e-300
 // decimals, a p-value with three significant digits.
 func (c *Column) Display(row int) string {
 	if c.Kind == TextKind {
-		return c.Texts[row]
+		return textAt(c.Array(), row)
 	}
-	v := c.Numbers[row]
+	v := numberAt(c.Array(), row)
 	switch {
 	case math.IsNaN(v):
 		return Undefined
@@ -50,7 +50,7 @@ func exact(v float64) string {
 	switch {
 	case math.IsInf(v, 1):
 		return "Inf"
-	case v == math.Trunc(v) && math.Abs(v) <= 1<<53:
+	case whole(v):
 		return strconv.FormatInt(int64(v), 10)
 	default:
 		return strconv.FormatFloat(v, 'g', 15, 64)

@@ -1,49 +1,27 @@
-// Package results holds the tables that stages hand on and commands print.
+// Package results holds the tables that units of work hand on, commands print
+// and reports show. Each column is an Arrow array, so a table is stored, and
+// opened in pandas or R, as it is in memory.
+//
+// Declare the columns, then add rows from left to right:
+//
+//	t := results.New("strategies", results.Text("strategy"), results.Real("faults", 1))
+//	t.Row().Text("on-off").Real(32.1)
+//
+// A number that is undefined is given and read as NaN, and is null in Arrow.
+//
+// [Table.Where], [Table.Select], [Table.Pivot] and the like return new tables.
+// [Table.Numbers] and [Table.Texts] give a column's values, for reading only:
+// Arrow's arrays do not change. Several goroutines may read a table at once.
+// Add all rows before reading any, since a column that was read is copied
+// before it grows.
+//
+// [Table.Write] gives text, CSV or JSON, and [Table.MarshalArrow] an Arrow file.
 package results
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 )
-
-// Kind is the type of a column's values.
-type Kind int
-
-// The kinds of column.
-const (
-	TextKind   Kind = iota
-	IntKind         // whole numbers
-	RealKind        // shown to readers with the column's Decimals
-	PValueKind      // shown to readers with significant digits
-)
-
-// A Column is a named list of values: Texts if its kind is TextKind, else
-// Numbers, in which NaN stands for a value that is undefined.
-type Column struct {
-	Name     string
-	Kind     Kind
-	Decimals int
-	Texts    []string
-	Numbers  []float64
-}
-
-// Text declares a column of text.
-func Text(name string) Column { return Column{Name: name, Kind: TextKind} }
-
-// Int declares a column of whole numbers.
-func Int(name string) Column { return Column{Name: name, Kind: IntKind} }
-
-// Real declares a column of numbers that readers see with the given decimals.
-func Real(name string, decimals int) Column {
-	return Column{Name: name, Kind: RealKind, Decimals: decimals}
-}
-
-// PValue declares a column of p-values.
-func PValue(name string) Column { return Column{Name: name, Kind: PValueKind} }
-
-// Len returns the number of values.
-func (c *Column) Len() int { return len(c.Texts) + len(c.Numbers) }
 
 // A Table is a list of columns of equal length. Its name is its files' name.
 type Table struct {
@@ -51,30 +29,57 @@ type Table struct {
 	Columns []Column
 }
 
-// New returns a table with no rows.
+// New returns a table of the given columns, with any values that they hold.
 func New(name string, columns ...Column) *Table {
-	return &Table{Name: name, Columns: slices.Clone(columns)}
+	t := &Table{Name: name, Columns: make([]Column, 0, len(columns))}
+	t.Add(columns...)
+	return t
+}
+
+// Add adds columns on the right.
+func (t *Table) Add(columns ...Column) {
+	for _, c := range columns {
+		t.Columns = append(t.Columns, c.share())
+	}
 }
 
 // Len returns the number of rows.
 func (t *Table) Len() int { return t.Columns[0].Len() }
 
+// Has reports whether the table has the named column.
+func (t *Table) Has(column string) bool { return t.index(column) >= 0 }
+
+func (t *Table) index(column string) int {
+	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == column })
+}
+
 // Column returns the named column. Names come from code, not from users, so
 // an unknown one is a bug and panics.
 func (t *Table) Column(name string) *Column {
-	for i := range t.Columns {
-		if t.Columns[i].Name == name {
-			return &t.Columns[i]
-		}
+	i := t.index(name)
+	if i < 0 {
+		panic(fmt.Sprintf("table %s has no column %s", t.Name, name))
 	}
-	panic(fmt.Sprintf("table %s has no column %s", t.Name, name))
+	return &t.Columns[i]
 }
 
-// Texts returns the values of a text column.
-func (t *Table) Texts(column string) []string { return t.Column(column).Texts }
+// Texts returns the values of a text column. They must not be changed.
+func (t *Table) Texts(column string) []string { return t.Column(column).Texts() }
 
-// Numbers returns the values of a numeric column.
-func (t *Table) Numbers(column string) []float64 { return t.Column(column).Numbers }
+// Numbers returns the values of a numeric column. They must not be changed.
+func (t *Table) Numbers(column string) []float64 { return t.Column(column).Numbers() }
+
+// SetTexts replaces the values of a text column.
+func (t *Table) SetTexts(column string, texts []string) {
+	c := t.Column(column)
+	*c = c.WithTexts(texts)
+}
+
+// SetNumbers replaces the values of a numeric column.
+func (t *Table) SetNumbers(column string, numbers []float64) {
+	c := t.Column(column)
+	*c = c.WithNumbers(numbers)
+}
 
 // Distinct returns a text column's values, once each, in order of appearance.
 func (t *Table) Distinct(column string) []string {
@@ -89,69 +94,19 @@ func (t *Table) Distinct(column string) []string {
 	return values
 }
 
-// Filter returns a copy of the table with the rows for which keep is true.
-func (t *Table) Filter(keep func(row int) bool) *Table {
-	var rows []int
-	for row := range t.Len() {
-		if keep(row) {
-			rows = append(rows, row)
-		}
-	}
-	return t.withRows(rows)
-}
-
-// SortedBy returns a copy of the table in ascending order of a column of numbers.
-func (t *Table) SortedBy(column string) *Table {
-	rows, numbers := make([]int, t.Len()), t.Numbers(column)
-	for row := range rows {
-		rows[row] = row
-	}
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
-	return t.withRows(rows)
-}
-
-func (t *Table) withRows(rows []int) *Table {
-	kept := New(t.Name, t.Columns...)
-	for i := range kept.Columns {
-		c := &kept.Columns[i]
-		if c.Kind == TextKind {
-			c.Texts = pick(c.Texts, rows)
-		} else {
-			c.Numbers = pick(c.Numbers, rows)
-		}
-	}
-	return kept
-}
-
-func pick[T string | float64](values []T, rows []int) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		picked[i] = values[row]
-	}
-	return picked
-}
-
-// Where returns the rows whose text in the column is one of the values.
-func (t *Table) Where(column string, values ...string) *Table {
-	texts := t.Texts(column)
-	return t.Filter(func(row int) bool { return slices.Contains(values, texts[row]) })
-}
-
-// Select returns a table of the named columns, which share t's values.
-func (t *Table) Select(columns ...string) *Table {
-	selected := New(t.Name)
-	for _, name := range columns {
-		selected.Columns = append(selected.Columns, *t.Column(name))
-	}
-	return selected
-}
-
 // Append adds the rows of a table that has at least t's columns.
 func (t *Table) Append(other *Table) {
 	for i := range t.Columns {
-		c, from := &t.Columns[i], other.Column(t.Columns[i].Name)
-		c.Texts = append(c.Texts, from.Texts...)
-		c.Numbers = append(c.Numbers, from.Numbers...)
+		t.Columns[i].addAll(other.Column(t.Columns[i].Name).Array())
+	}
+}
+
+// Grow makes room for more rows, so that a large table is allocated once.
+func (t *Table) Grow(rows int) {
+	for i := range t.Columns {
+		if b := t.Columns[i].open(); b.Len()+rows > b.Cap() {
+			b.Resize(b.Len() + rows)
+		}
 	}
 }
 
@@ -167,30 +122,20 @@ func (t *Table) Row() Row { return Row{t.Columns} }
 
 // Text fills the next column, which holds text.
 func (r Row) Text(v string) Row {
-	c := r.next(true)
-	c.Texts = append(c.Texts, v)
+	r.rest[0].addText(v)
 	return Row{r.rest[1:]}
 }
 
 // Real fills the next column, which holds numbers of any kind.
 func (r Row) Real(v float64) Row {
-	c := r.next(false)
-	c.Numbers = append(c.Numbers, v)
+	r.rest[0].addNumber(v)
 	return Row{r.rest[1:]}
 }
 
 // Int fills the next column, which holds numbers.
 func (r Row) Int(v int) Row { return r.Real(float64(v)) }
 
-func (r Row) next(text bool) *Column {
-	c := &r.rest[0]
-	if (c.Kind == TextKind) != text {
-		panic("value of the wrong kind for column " + c.Name)
-	}
-	return c
-}
-
-// A Set is the tables that one stage produced.
+// A Set is the tables that one unit of work produced.
 type Set []*Table
 
 // Table returns the named table, or nil.

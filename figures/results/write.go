@@ -13,6 +13,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/apache/arrow/go/v15/arrow"
 )
 
 // A Format is a way to write a table as text.
@@ -91,14 +93,14 @@ func (c *Column) terminalCells() (cells []string, width int) {
 
 func (t *Table) writeCSV(out io.Writer) error {
 	w := csv.NewWriter(out)
-	record := make([]string, len(t.Columns))
+	record, arrays := make([]string, len(t.Columns)), make([]arrow.Array, len(t.Columns))
 	for i := range t.Columns {
-		record[i] = SpreadsheetText(t.Columns[i].Name)
+		record[i], arrays[i] = SpreadsheetText(t.Columns[i].Name), t.Columns[i].Array()
 	}
 	err := w.Write(record)
 	for row := 0; row < t.Len() && err == nil; row++ {
 		for i := range t.Columns {
-			record[i] = t.Columns[i].csvCell(row)
+			record[i] = csvCell(t.Columns[i].Kind, arrays[i], row)
 		}
 		err = w.Write(record)
 	}
@@ -106,14 +108,14 @@ func (t *Table) writeCSV(out io.Writer) error {
 	return cmp.Or(err, w.Error())
 }
 
-func (c *Column) csvCell(row int) string {
+func csvCell(kind Kind, values arrow.Array, row int) string {
 	switch {
-	case c.Kind == TextKind:
-		return SpreadsheetText(c.Texts[row])
-	case math.IsNaN(c.Numbers[row]):
+	case kind == TextKind:
+		return SpreadsheetText(textAt(values, row))
+	case values.IsNull(row):
 		return "NA"
 	default:
-		return exact(c.Numbers[row])
+		return exact(numberAt(values, row))
 	}
 }
 
@@ -155,14 +157,14 @@ func (t *Table) writeJSON(out io.Writer) error {
 }
 
 func (c *Column) jsonValue(row int) string {
-	switch {
-	case c.Kind == TextKind:
-		return jsonString(c.Texts[row])
-	case math.IsNaN(c.Numbers[row]), math.IsInf(c.Numbers[row], 0): // JSON has neither
-		return "null"
-	default:
-		return exact(c.Numbers[row])
+	if c.Kind == TextKind {
+		return jsonString(textAt(c.Array(), row))
 	}
+	v := numberAt(c.Array(), row)
+	if math.IsNaN(v) || math.IsInf(v, 0) { // JSON has neither
+		return "null"
+	}
+	return exact(v)
 }
 
 func jsonString(s string) string {

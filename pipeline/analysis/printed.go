@@ -34,7 +34,7 @@ func addPaperScores(t *results.Table, paper *config.Paper) {
 }
 
 func addPaperContests(t *results.Table, paper *config.Paper) {
-	added := results.Text("paper_result")
+	var marks []string
 	for row, subject := range t.Texts("subject") {
 		a, b, mark := t.Texts("a")[row], t.Texts("b")[row], "0"
 		switch {
@@ -45,13 +45,13 @@ func addPaperContests(t *results.Table, paper *config.Paper) {
 		case slices.Contains(paper.Better[b], a):
 			mark = "W"
 		}
-		added.Texts = append(added.Texts, mark)
+		marks = append(marks, mark)
 	}
-	t.Columns = append(t.Columns, added)
+	t.Add(results.Text("paper_result").WithTexts(marks))
 }
 
 func addPaperPredictions(t *results.Table, paper *config.Paper) {
-	added := results.Real("paper_balance", 2)
+	var balances []float64
 	for row, to := range t.Texts("to") {
 		values := paper.Programs[to].Predicted
 		if to == WeightedMean {
@@ -60,7 +60,7 @@ func addPaperPredictions(t *results.Table, paper *config.Paper) {
 		if t.Texts("from")[row] != paper.Nearest || t.Texts("subject")[row] != paper.Target {
 			values = nil
 		}
-		added.Numbers = append(added.Numbers, printed(values[t.Texts("learner")[row]]))
+		balances = append(balances, printed(values[t.Texts("learner")[row]]))
 	}
-	t.Columns = append(t.Columns, added)
+	t.Add(results.Real("paper_balance", 2).WithNumbers(balances))
 }

@@ -71,22 +71,24 @@ func (e Experiment) curves() *results.Table {
 func (e Experiment) comparisons() *results.Table {
 	t := results.New("comparisons", results.Text("subject"), results.Text("measure"), results.Text("a"), results.Text("b"),
 		results.Real("difference", 2), results.Real("low", 2), results.Real("high", 2),
-		results.Real("a12", 2), results.PValue("p"), results.PValue("p_holm"))
+		results.Real("a12", 2), results.PValue("p"))
+	var holm []float64
 	for _, target := range e.Targets {
 		for _, measure := range measures {
-			first := t.Len()
+			var family []float64
 			for i, a := range target.Runs {
 				for _, b := range target.Runs[i+1:] {
 					d := e.less(target, a, b, measure)
 					p := stats.MannWhitney(a.Sessions.Numbers(measure), b.Sessions.Numbers(measure)).P
 					t.Row().Text(target.Name).Text(measure).Text(a.Name).Text(b.Name).
-						Real(d.Mean).Real(d.Low).Real(d.High).Real(d.A12).Real(p).Real(p)
+						Real(d.Mean).Real(d.Low).Real(d.High).Real(d.A12).Real(p)
+					family = append(family, p)
 				}
 			}
-			family := t.Numbers("p_holm")[first:]
-			copy(family, stats.Holm(family))
+			holm = append(holm, stats.Holm(family)...)
 		}
 	}
+	t.Add(results.PValue("p_holm").WithNumbers(holm))
 	return t
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"onoff/figures"
 	"onoff/figures/results"
@@ -117,10 +118,8 @@ func (c composer) predictionView(t *results.Table) *results.Table {
 	}
 	if paper := c.cfg.Paper; paper != nil && paper.Target == c.targets[0] {
 		printed := t.Where("from", paper.Nearest).Where("features", string(c.cfg.Features))
-		copy(printed.Numbers("balance"), printed.Numbers("paper_balance"))
-		for row := range printed.Len() {
-			printed.Texts("features")[row] = "the paper"
-		}
+		printed.SetNumbers("balance", printed.Numbers("paper_balance"))
+		printed.SetTexts("features", slices.Repeat([]string{"the paper"}, printed.Len()))
 		shown.Append(printed)
 	}
 	return shown.Pivot("learner", "balance", "features", "from", "to")

@@ -109,7 +109,7 @@ func (c composer) facet() string {
 // defined returns the table without the numeric columns that hold no value.
 func defined(t *results.Table) *results.Table {
 	return results.New(t.Name, slices.DeleteFunc(slices.Clone(t.Columns), func(c results.Column) bool {
-		return c.Kind != results.TextKind && !slices.ContainsFunc(c.Numbers, func(v float64) bool { return !math.IsNaN(v) })
+		return c.Kind != results.TextKind && !slices.ContainsFunc(c.Numbers(), func(v float64) bool { return !math.IsNaN(v) })
 	})...)
 }
 

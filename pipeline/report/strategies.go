@@ -98,14 +98,21 @@ func everFound(chances *results.Table) *results.Table {
 // against returns the comparisons that involve a strategy, turned so that it is a.
 func against(comparisons *results.Table, name string) *results.Table {
 	t := comparisons.Filter(func(row int) bool { return comparisons.Texts("a")[row] == name || comparisons.Texts("b")[row] == name })
-	a, b := t.Texts("a"), t.Texts("b")
-	difference, low, high, a12 := t.Numbers("difference"), t.Numbers("low"), t.Numbers("high"), t.Numbers("a12")
+	numbers := func(column string) []float64 { return slices.Clone(t.Numbers(column)) }
+	a, b := slices.Clone(t.Texts("a")), slices.Clone(t.Texts("b"))
+	difference, low, high, a12 := numbers("difference"), numbers("low"), numbers("high"), numbers("a12")
 	for i := range a {
 		if b[i] == name {
 			a[i], b[i] = b[i], a[i]
 			difference[i], low[i], high[i], a12[i] = 0-difference[i], 0-high[i], 0-low[i], 1-a12[i]
 		}
 	}
+	t.SetTexts("a", a)
+	t.SetTexts("b", b)
+	t.SetNumbers("difference", difference)
+	t.SetNumbers("low", low)
+	t.SetNumbers("high", high)
+	t.SetNumbers("a12", a12)
 	return t
 }
 

@@ -66,7 +66,7 @@ func (c composer) sweepFigure(setting string, t *results.Table) figures.Figure {
 		Caption: fmt.Sprintf("%s, at the end of the budget, as %s varies.", meanCurves, setting),
 	}
 	if values, ok := numeric(t.Texts("value")); ok {
-		t.Columns = append(t.Columns, results.Column{Name: "x", Kind: results.RealKind, Numbers: values})
+		t.Add(results.Real("x", 0).WithNumbers(values))
 		f.Chart = figures.Curves{
 			Table: t, X: "x", Y: "faults_mean", Low: "faults_low", High: "faults_high", Series: "strategy", Facet: c.facet(),
 			XLabel: setting, YLabel: "Faults found", Markers: true, LogX: slices.Min(values) > 0 && slices.Max(values) >= 10*slices.Min(values),
