@@ -25,6 +25,15 @@ func ReadOutline(fsys fs.FS, shownPath string) (Outline, error) {
 	return Outline{Suite: subject.Suite, Metrics: subject.Metrics}, err
 }
 
+// ReadOutcomes reads only the fault matrix of the subject whose folder is fsys.
+func ReadOutcomes(fsys fs.FS, shownPath string) (*Subject, error) {
+	f := &folder{fsys: fsys, shown: shownPath}
+	if err := f.read(outcomesFile); err != nil {
+		return nil, err
+	}
+	return f.Subject(""), nil
+}
+
 // ReadMetrics reads a file in the form of a subject's metrics.csv.
 func ReadMetrics(path string) ([]Metric, error) {
 	text, err := input.Open(path)
