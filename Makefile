@@ -32,10 +32,6 @@ mutants:
 	go run ./scripts/melba/mutate scripts/melba/programs/triangle.go Triangle $(SUITES)/triangle/full.csv $(SUBJECTS)/triangle
 	go run ./scripts/melba/mutate scripts/melba/programs/packhexchar.go PackHexChar $(SUITES)/packhexchar/full.csv $(SUBJECTS)/packhexchar
 
-.PHONY: tune
-tune:
-	go test ./experiments/strategy -run Tuning -v -timeout 30m -tune 500
-
 # CASES is a regular expression: make bench CASES='^crossval/'
 .PHONY: bench
 bench: build

@@ -32,7 +32,7 @@ func Allocate(ctx context.Context, r *Request) (*results.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	parameters, prior := strategy.PaperParameters(), (*offline.Prior)(nil)
+	parameters, prior := strategy.DefaultParameters(), (*offline.Prior)(nil)
 	if r.Config != nil {
 		parameters = r.Config.Parameters
 		if prior, err = stages.Prior(ctx, r.Config); err != nil {
@@ -76,7 +76,10 @@ func (r *Request) executions(techniques []string) ([]session.Execution, error) {
 		if technique < 0 {
 			return nil, r.unknownTechnique(e, techniques)
 		}
-		executions[i].Technique, executions[i].Failed = int32(technique), e.Failed
+		executions[i].Technique = int32(technique)
+		if e.Failed {
+			executions[i].NewFaults = 1
+		}
 	}
 	return executions, nil
 }

@@ -32,7 +32,7 @@ func TestReplayGivesTheSessionsAllocations(t *testing.T) {
 	dir := t.TempDir()
 	subject := must(must(subjects.Bundled("replace")).Read())
 	names := session.Defaults(&subject.Suite)
-	setting := strategy.Setting{Suite: &subject.Suite, Techniques: must(session.Techniques(&subject.Suite, names)), Parameters: strategy.PaperParameters()}
+	setting := strategy.Setting{Suite: &subject.Suite, Techniques: must(session.Techniques(&subject.Suite, names)), Parameters: strategy.DefaultParameters()}
 	withHistory := must(config.Load(write(filepath.Join(dir, "c.toml"),
 		"splits = 5\n[[history]]\nsubject = 'totinfo'\nbudget = 200\n[[target]]\nsubject = 'replace'\nbudget = 1\n"), nil))
 	priors := map[*config.Config]*offline.Prior{nil: nil, withHistory: must(stages.Prior(t.Context(), withHistory))}
@@ -41,14 +41,14 @@ func TestReplayGivesTheSessionsAllocations(t *testing.T) {
 		for seed := range int64(3) {
 			r := &Request{Config: cfg, Seed: seed, Techniques: names}
 			follower := strategy.Find(strategy.OnOff).Prepare(setting)(prior, r.stream()).(*strategy.Follower)
-			_, log := session.NewSimulator(subject, setting.Techniques).Play(follower, 250, r.stream().Rand())
+			log := must(session.NewSimulator(subject, setting.Techniques, session.Executions).Play(follower, 250, r.stream().Rand())).Log
 			if len(follower.Iterations) < 5 {
 				t.Fatalf("only %d iterations", len(follower.Iterations))
 			}
 			for n, it := range follower.Iterations {
 				text := "test,technique,outcome\n"
 				for _, e := range log[:it.First] {
-					text += fmt.Sprintf("%s,%s,%s\n", subject.Tests[e.Test], names[e.Technique], map[bool]string{true: "fail", false: "pass"}[e.Failed])
+					text += fmt.Sprintf("%s,%s,%s\n", subject.Tests[e.Test], names[e.Technique], map[bool]string{true: "fail", false: "pass"}[e.Failed()])
 				}
 				r.Log = write(filepath.Join(dir, "log.csv"), text)
 				advice := must(Allocate(t.Context(), r))

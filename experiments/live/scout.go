@@ -98,7 +98,10 @@ func (r *Request) choices(folder subjects.Folder, tests, techniques []string) ([
 		if technique < 0 && len(techniques) > 0 && table.Index([]string{strategy.Scout}, e.Technique) < 0 {
 			return nil, r.unknownTechnique(e, techniques)
 		}
-		executions[i] = session.Execution{Choice: session.Choice{Test: test, Technique: int32(technique)}, Failed: e.Failed}
+		executions[i] = session.Execution{Choice: session.Choice{Test: test, Technique: int32(technique)}, Cost: 1}
+		if e.Failed {
+			executions[i].NewFaults = 1
+		}
 	}
 	return executions, nil
 }

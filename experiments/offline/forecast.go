@@ -34,9 +34,9 @@ func (p *Prior) Forecast(techniques []string) *Forecast {
 // all so far. It is NaN until both outcomes have been seen.
 func (f *Forecast) Score(executions []session.Execution) float64 {
 	for _, e := range executions {
-		f.tracker.Step(int(e.Technique), e.Failed, &f.row)
+		f.tracker.Step(int(e.Technique), e.Failed(), &f.row)
 		f.row[session.TechniqueMetric] = f.codes[e.Technique]
-		f.confusion.Add(e.Failed, f.model.Predict(f.row[:]) == session.Fail)
+		f.confusion.Add(e.Failed(), f.model.Predict(f.row[:]) == session.Fail)
 	}
 	return f.confusion.Balance()
 }

@@ -3,16 +3,17 @@ package session
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"onoff/datasets"
 )
 
-func prepareCoverage(suite *datasets.Suite) func() drawer {
+func prepareCoverage(suite *datasets.Suite) Technique {
 	index := newCoverageIndex(suite)
-	return func() drawer {
+	return Technique{Name: Coverage, newDrawer: func() drawer {
 		words := (suite.Blocks + 63) / 64
 		return &coverageDrawer{index: index, reachable: make([]uint64, words), uncovered: make([]uint64, words), pairsByWord: make([]int, words)}
-	}
+	}}
 }
 
 // coverageDrawer draws uniformly from the unused tests that add a block to
@@ -36,68 +37,87 @@ func (c *coverageDrawer) reset() {
 }
 
 func (c *coverageDrawer) draw(used []bool, rng *rand.Rand) (int32, bool) {
-	test, ok := c.extend(used, rng)
-	if !ok {
-		c.startSuite()
-		test, ok = c.extend(used, rng)
+	if test, ok := c.extend(used, rng); ok {
+		return test, true
 	}
-	if ok {
-		for _, w := range c.index.wordsOf(test) {
-			if adds := c.uncovered[w.position] & w.blocks; adds != 0 {
-				pairs := c.index.pairsIn(int(w.position), adds)
-				c.pairs -= pairs
-				c.pairsByWord[w.position] -= pairs
-				c.uncovered[w.position] &^= adds
-			}
+	c.completeSuite()
+	return c.extend(used, rng)
+}
+
+func (c *coverageDrawer) drawable(used []bool) []int32 {
+	if c.listCandidates(used); len(c.candidates) == 0 {
+		c.completeSuite()
+		c.listCandidates(used)
+	}
+	return c.candidates
+}
+
+func (c *coverageDrawer) ran(test int32) {
+	if c.firstUncovered(test) < 0 { // in a live session, whose tester has begun a new suite
+		c.startSuite()
+	}
+	for _, w := range c.index.wordsOf(test) {
+		if adds := c.uncovered[w.position] & w.blocks; adds != 0 {
+			pairs := c.index.pairsIn(int(w.position), adds)
+			c.pairs -= pairs
+			c.pairsByWord[w.position] -= pairs
+			c.uncovered[w.position] &^= adds
 		}
 	}
-	return test, ok
+}
+
+// completeSuite starts a new suite when no unused test covers what this one lacks.
+func (c *coverageDrawer) completeSuite() {
+	for i, blocks := range c.uncovered {
+		c.reachable[i] &^= blocks
+	}
+	c.startSuite()
 }
 
 func (c *coverageDrawer) startSuite() {
-	// No unused test covers what the last suite still lacked.
 	c.pairs = 0
-	for i := range c.reachable {
-		c.reachable[i] &^= c.uncovered[i]
-		c.uncovered[i] = c.reachable[i]
-		c.pairsByWord[i] = c.index.pairsIn(i, c.reachable[i])
+	for i, blocks := range c.reachable {
+		c.uncovered[i], c.pairsByWord[i] = blocks, c.index.pairsIn(i, blocks)
 		c.pairs += c.pairsByWord[i]
 	}
 }
 
+// extend draws a test that adds to the suite. It lists them all only when
+// sampling has failed for about as long as that takes.
 func (c *coverageDrawer) extend(used []bool, rng *rand.Rand) (int32, bool) {
 	if c.pairs >= len(used) {
-		return c.extendFromTests(used, rng)
+		// Most tests add something to a young suite.
+		for range len(used) / 2 {
+			if test := int32(rng.IntN(len(used))); !used[test] && c.firstUncovered(test) >= 0 {
+				return test, true
+			}
+		}
+	} else {
+		// The suite lacks only rare blocks. A (block, test) pair is accepted only for the
+		// test's first uncovered block, so that every test has one chance (Karp and Luby).
+		for range c.pairs / 2 {
+			if block, test := c.pair(rng.IntN(c.pairs)); !used[test] && c.firstUncovered(test) == block {
+				return test, true
+			}
+		}
 	}
-	return c.extendFromPairs(used, rng)
+	if c.listCandidates(used); len(c.candidates) == 0 {
+		return 0, false
+	}
+	return c.candidates[rng.IntN(len(c.candidates))], true
 }
 
-// extendFromTests suits a young suite, to which most tests add something.
-func (c *coverageDrawer) extendFromTests(used []bool, rng *rand.Rand) (int32, bool) {
-	for range len(used) / 2 {
-		if test := int32(rng.IntN(len(used))); !used[test] && c.firstUncovered(test) >= 0 {
-			return test, true
-		}
-	}
+// listCandidates lists the unused tests that add to the suite.
+func (c *coverageDrawer) listCandidates(used []bool) {
 	c.candidates = c.candidates[:0]
-	for test := range int32(len(used)) {
-		if !used[test] && c.firstUncovered(test) >= 0 {
-			c.candidates = append(c.candidates, test)
+	if c.pairs >= len(used) {
+		for test := range int32(len(used)) {
+			if !used[test] && c.firstUncovered(test) >= 0 {
+				c.candidates = append(c.candidates, test)
+			}
 		}
+		return
 	}
-	return c.anyCandidate(rng)
-}
-
-// extendFromPairs suits a suite that lacks only rare blocks. It draws a
-// (block, test) pair, and accepts it only for the test's first uncovered
-// block, so that every test has one chance (Karp and Luby's union sampling).
-func (c *coverageDrawer) extendFromPairs(used []bool, rng *rand.Rand) (int32, bool) {
-	for range c.pairs / 2 {
-		if block, test := c.pair(rng.IntN(c.pairs)); !used[test] && c.firstUncovered(test) == block {
-			return test, true
-		}
-	}
-	c.candidates = c.candidates[:0]
 	for i, word := range c.uncovered {
 		for ; word != 0; word &= word - 1 {
 			block := i*64 + bits.TrailingZeros64(word)
@@ -108,14 +128,6 @@ func (c *coverageDrawer) extendFromPairs(used []bool, rng *rand.Rand) (int32, bo
 			}
 		}
 	}
-	return c.anyCandidate(rng)
-}
-
-func (c *coverageDrawer) anyCandidate(rng *rand.Rand) (int32, bool) {
-	if len(c.candidates) == 0 {
-		return 0, false
-	}
-	return c.candidates[rng.IntN(len(c.candidates))], true
 }
 
 // pair returns the nth (block, test) pair among the uncovered blocks.
@@ -142,4 +154,75 @@ func (c *coverageDrawer) firstUncovered(test int32) int {
 		}
 	}
 	return -1
+}
+
+// A blockWord is a non-empty word of a test's bitset of blocks.
+type blockWord struct {
+	blocks   uint64
+	position int32
+}
+
+// coverageIndex holds coverage by test and by block. It renumbers the blocks
+// from the most covered to the least, which shortens the search in pair.
+type coverageIndex struct {
+	words     []blockWord
+	firstWord []int32 // by test, with one more at the end
+	testsOf   datasets.Sets
+	sizes     []int // by block, how many tests cover it
+	allBlocks []uint64
+}
+
+func newCoverageIndex(suite *datasets.Suite) *coverageIndex {
+	counts, order := make([]int32, suite.Blocks), make([]int, suite.Blocks)
+	for _, block := range suite.Covers.Members {
+		counts[block]++
+	}
+	for block := range order {
+		order[block] = block
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return int(counts[b] - counts[a]) })
+
+	x := &coverageIndex{firstWord: []int32{0}, allBlocks: make([]uint64, (suite.Blocks+63)/64)}
+	x.testsOf = datasets.Sets{Offsets: []int32{0}, Members: make([]int32, len(suite.Covers.Members))}
+	rank := make([]int, suite.Blocks)
+	for r, block := range order {
+		rank[block] = r
+		x.sizes = append(x.sizes, int(counts[block]))
+		x.allBlocks[r/64] |= 1 << (r % 64)
+		x.testsOf.Offsets = append(x.testsOf.Offsets, x.testsOf.Offsets[r]+counts[block])
+	}
+	next, row := slices.Clone(x.testsOf.Offsets), make([]uint64, len(x.allBlocks))
+	for test := range suite.Size {
+		for _, block := range suite.Covers.At(test) {
+			r := uint(rank[block])
+			row[r/64] |= 1 << (r % 64)
+			x.testsOf.Members[next[r]] = int32(test)
+			next[r]++
+		}
+		x.appendTest(row)
+		clear(row)
+	}
+	return x
+}
+
+func (x *coverageIndex) appendTest(row []uint64) {
+	for position, blocks := range row {
+		if blocks != 0 {
+			x.words = append(x.words, blockWord{blocks, int32(position)})
+		}
+	}
+	x.firstWord = append(x.firstWord, int32(len(x.words)))
+}
+
+func (x *coverageIndex) wordsOf(test int32) []blockWord {
+	return x.words[x.firstWord[test]:x.firstWord[test+1]]
+}
+
+// pairsIn counts the (block, test) pairs of the blocks in one word of a bitset.
+func (x *coverageIndex) pairsIn(position int, blocks uint64) int {
+	pairs := 0
+	for ; blocks != 0; blocks &= blocks - 1 {
+		pairs += x.sizes[position*64+bits.TrailingZeros64(blocks)]
+	}
+	return pairs
 }

@@ -140,7 +140,7 @@ func Transcribe(subject *datasets.Subject, techniques []Technique, executions []
 	log := &datasets.Log{Name: subject.Name, Executions: make([]datasets.LoggedExecution, len(executions))}
 	for i, e := range executions {
 		log.Executions[i] = datasets.LoggedExecution{
-			Test: subject.Tests[e.Test], Technique: techniques[e.Technique].Name, Failed: e.Failed,
+			Test: subject.Tests[e.Test], Technique: techniques[e.Technique].Name, Failed: e.Failed(),
 		}
 	}
 	return log

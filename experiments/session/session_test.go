@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"flag"
 	"math"
 	"slices"
@@ -32,31 +33,74 @@ func mustPrepare(t rapid.TB, suite *datasets.Suite, names ...string) []Technique
 }
 
 func inOrder(tests ...int32) ChooserFunc {
-	return func(*Tester) (Choice, bool) {
+	return func(*Tester) (Choice, error) {
 		if len(tests) == 0 {
-			return Choice{}, false
+			return Choice{}, ErrNoTest
 		}
 		test := tests[0]
 		tests = tests[1:]
-		return Choice{Test: test}, true
+		return Choice{Test: test, Technique: NoTechnique}, nil
 	}
 }
 
-func TestEachNewFaultCostsOneExecution(t *testing.T) {
-	subject := &datasets.Subject{
-		Faults: make([]string, 4), Suite: datasets.Suite{Size: 3},
+func threeTests() *datasets.Subject {
+	return &datasets.Subject{
+		Faults: make([]string, 4), Suite: datasets.Suite{Size: 3, Seconds: []float64{0.5, 2, 0.25}},
 		Reveals: sets([]int32{0, 1}, []int32{1}, []int32{1, 2, 3}),
 	}
-	simulator := NewSimulator(subject, nil)
-	for budget, want := range map[int][]bool{9: {true, true, false, true, true}, 4: {true, true, false, true}, 1: {true}} {
-		_, log := simulator.Play(inOrder(0, 1, 2), budget, stream.Seed(1).Rand())
-		var failed []bool
-		for _, e := range log {
-			failed = append(failed, e.Failed)
+}
+
+func TestCostsWorkedExample(t *testing.T) {
+	for _, c := range []struct {
+		cost      Cost
+		budget    float64
+		newFaults []int     // by row
+		foundAt   []float64 // by find
+	}{
+		{Tests, 1e15, []int{2, 0, 2}, []float64{1, 1, 3, 3}},
+		{Tests, 2.9, []int{2, 0}, []float64{1, 1}},
+		{Executions, 1e15, []int{1, 1, 0, 1, 1}, []float64{1, 2, 4, 5}},
+		{Executions, 4, []int{1, 1, 0, 1}, []float64{1, 2, 4}},
+		{Executions, 1, []int{1}, []float64{1}},
+		{Seconds, 2.75, []int{2, 0, 2}, []float64{0.5, 0.5, 2.75, 2.75}},
+		{Seconds, 2.7, []int{2, 0}, []float64{0.5, 0.5}},
+		{Seconds, 2, []int{2}, []float64{0.5, 0.5}}, // the third test would fit, but the second ends the session
+		{Seconds, 0.4, nil, nil},
+	} {
+		simulator := NewSimulator(threeTests(), nil, c.cost)
+		for range 2 {
+			played, err := simulator.Play(inOrder(0, 1, 2), c.budget, stream.Seed(1).Rand())
+			var newFaults []int
+			var foundAt []float64
+			for _, e := range played.Log {
+				newFaults = append(newFaults, e.NewFaults)
+			}
+			for _, find := range played.Finds {
+				foundAt = append(foundAt, find.Spent)
+			}
+			if err != nil || !slices.Equal(newFaults, c.newFaults) || !slices.Equal(foundAt, c.foundAt) {
+				t.Errorf("%v %s: rows %v, finds at %v, error %v", c.budget, c.cost, newFaults, foundAt, err)
+			}
 		}
-		if !slices.Equal(failed, want) {
-			t.Errorf("budget %d: failures %v, want %v", budget, failed, want)
-		}
+	}
+}
+
+func TestTheWholeSuitesSecondsCoverEveryOrder(t *testing.T) {
+	subject := threeTests()
+	subject.Suite.Seconds = []float64{0.3, 0.2, 0.1} // 0.1 + 0.2 + 0.3 is more than 0.3 + 0.2 + 0.1
+	played, _ := NewSimulator(subject, nil, Seconds).Play(inOrder(2, 1, 0), 0.6, nil)
+	if len(played.Finds) != 4 || played.Finds[3].Spent != 0.6 {
+		t.Errorf("found %v", played.Finds)
+	}
+}
+
+func TestAChoosersErrorFailsTheSession(t *testing.T) {
+	simulator, broken := NewSimulator(threeTests(), nil, Tests), errors.New("broken")
+	if _, err := simulator.Play(ChooserFunc(func(*Tester) (Choice, error) { return Choice{}, broken }), 3, nil); !errors.Is(err, broken) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := simulator.Play(inOrder(0, 0), 3, nil); err == nil {
+		t.Error("a test was run twice")
 	}
 }
 
@@ -95,18 +139,22 @@ func TestTechniquesDrawEveryTestOnceAndByTheirRule(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		seed := rapid.Int64().Draw(t, "seed")
 		suite := randomSuite(seed)
-		tester := NewTester(suite, mustPrepare(t, suite, Random, Coverage, Robustness))
-		tester.Start(stream.Seed(seed).Rand())
+		tester := NewTester(suite, mustPrepare(t, suite, Random, Coverage, Robustness), Tests)
+		tester.Start(math.Inf(1), stream.Seed(seed).Rand())
 		covered := map[int32]bool{}
 		for range suite.Size {
-			choice, ok := tester.DrawWeighted([]float64{1, 4, 1})
-			if !ok || tester.Used(choice.Test) {
-				t.Fatalf("drew %v, %v with tests left", choice, ok)
+			_, _ = tester.Draw(2 * tester.Rand.IntN(2)) // a test that is drawn but not run must not be lost
+			choice, err := tester.DrawWeighted([]float64{1, 4, 1})
+			if err != nil || tester.Used(choice.Test) {
+				t.Fatalf("drew %v, %v with tests left", choice, err)
 			}
 			switch choice.Technique {
 			case 1:
 				if adders(tester, covered) == nil {
 					clear(covered)
+				}
+				if got := slices.Sorted(slices.Values(tester.Drawable(1))); !slices.Equal(got, adders(tester, covered)) {
+					t.Fatalf("drawable: %v, want %v", got, adders(tester, covered))
 				}
 				if !slices.Contains(adders(tester, covered), choice.Test) {
 					t.Fatalf("test %d adds nothing to its suite", choice.Test)
@@ -121,7 +169,7 @@ func TestTechniquesDrawEveryTestOnceAndByTheirRule(t *testing.T) {
 			}
 			tester.Record(Execution{Choice: choice})
 		}
-		if choice, ok := tester.DrawWeighted(nil); ok {
+		if choice, err := tester.DrawWeighted(nil); err == nil {
 			t.Fatalf("drew %v after the last test", choice)
 		}
 	})
@@ -133,10 +181,10 @@ func TestCoverageDrawsUniformly(t *testing.T) {
 	for _, idle := range []int{0, 40} {
 		suite := &datasets.Suite{Size: 4 + idle, Blocks: 3}
 		suite.Covers = sets(append([][]int32{{0, 1, 2}, {0}, {0, 1}, {2}}, make([][]int32, idle)...)...)
-		tester := NewTester(suite, mustPrepare(t, suite, Coverage))
+		tester := NewTester(suite, mustPrepare(t, suite, Coverage), Tests)
 		counts := make([]float64, 4)
 		for i := range draws {
-			tester.Start(stream.Seed(1).Nth(i).Rand())
+			tester.Start(1, stream.Seed(1).Nth(i).Rand())
 			choice, _ := tester.Draw(0)
 			counts[choice.Test]++
 		}
@@ -154,11 +202,14 @@ func TestASessionDoesNotDependOnTheOneBefore(t *testing.T) {
 	suite := randomSuite(3)
 	techniques := mustPrepare(t, suite, Random, Coverage, Robustness)
 	subject := &datasets.Subject{Suite: *suite, Reveals: sets(make([][]int32, suite.Size)...)}
-	var chooser ChooserFunc = func(t *Tester) (Choice, bool) { return t.DrawWeighted(nil) }
-	_, fresh := NewSimulator(subject, techniques).Play(chooser, suite.Size, stream.Seed(2).Rand())
-	reused := NewSimulator(subject, techniques)
-	reused.Play(chooser, suite.Size, stream.Seed(1).Rand())
-	if _, again := reused.Play(chooser, suite.Size, stream.Seed(2).Rand()); !slices.Equal(fresh, again) {
+	play := func(simulator *Simulator, seed int64) []Execution {
+		uniformly := func(t *Tester) (Choice, error) { return t.DrawWeighted(nil) }
+		played, _ := simulator.Play(ChooserFunc(uniformly), float64(suite.Size), stream.Seed(seed).Rand())
+		return played.Log
+	}
+	fresh, reused := play(NewSimulator(subject, techniques, Tests), 2), NewSimulator(subject, techniques, Tests)
+	play(reused, 1)
+	if again := play(reused, 2); len(fresh) != suite.Size || !slices.Equal(fresh, again) {
 		t.Errorf("got %v, then %v", fresh, again)
 	}
 }

@@ -6,84 +6,95 @@ import (
 	"onoff/datasets"
 )
 
-// A Chooser is a strategy at work in one session.
-type Chooser interface {
-	// Choose returns an unused test to run, or false to end the session early.
-	// The outcomes of its earlier choices are in the tester's log.
-	Choose(t *Tester) (Choice, bool)
-}
-
-// ChooserFunc makes a Chooser of a function.
-type ChooserFunc func(t *Tester) (Choice, bool)
-
-// Choose calls f.
-func (f ChooserFunc) Choose(t *Tester) (Choice, bool) { return f(t) }
-
-// A Find is the removal of a fault.
+// A Find is the discovery of a fault.
 type Find struct {
-	Fault     int32
-	Execution int // from 1
+	Fault int32
+	Spent float64 // of the budget, with the execution that found it
 }
 
-// A Simulator plays sessions against a subject's measured outcomes, one at a time.
+// Played is the result of a simulated session.
+type Played struct {
+	Finds []Find // in the order of discovery
+	Log   []Execution
+	Order []int32 // the tests that were run, each once
+	Spent float64
+}
+
+// A Simulator plays sessions against a subject's measured outcomes, one at a
+// time. Its memory and time follow the tests that are run, not the budget.
 type Simulator struct {
-	reveals datasets.Sets
-	tester  *Tester
-	removed []bool
-	finds   []Find
+	tester *Tester
+	matrix matrixRunner
 }
 
-// NewSimulator returns a simulator for the subject.
-func NewSimulator(subject *datasets.Subject, techniques []Technique) *Simulator {
+// NewSimulator returns a simulator for the subject, which must support the cost.
+func NewSimulator(subject *datasets.Subject, techniques []Technique, cost Cost) *Simulator {
 	return &Simulator{
-		reveals: subject.Reveals,
-		tester:  NewTester(&subject.Suite, techniques),
-		removed: make([]bool, len(subject.Faults)),
+		tester: NewTester(&subject.Suite, techniques, cost),
+		matrix: matrixRunner{reveals: subject.Reveals, found: make([]bool, len(subject.Faults))},
 	}
 }
 
-// Play runs a session of at most budget executions. Its results are valid
-// until the next call.
-func (s *Simulator) Play(chooser Chooser, budget int, rng *rand.Rand) ([]Find, []Execution) {
-	for _, find := range s.finds {
-		s.removed[find.Fault] = false
-	}
-	s.finds = s.finds[:0]
+// Play runs one session. The result is valid until the next call.
+func (s *Simulator) Play(chooser Chooser, budget float64, rng *rand.Rand) (Played, error) {
 	t := s.tester
-	t.Start(rng)
-	for len(t.Log) < budget {
-		choice, ok := chooser.Choose(t)
-		if !ok {
-			break
-		}
-		if t.Used(choice.Test) {
-			panic("a strategy chose a test twice")
-		}
-		s.run(choice, budget)
-	}
-	return s.finds, t.Log
+	t.Start(budget, rng)
+	s.matrix.reset()
+	err := t.Run(chooser, &s.matrix)
+	return Played{Finds: s.matrix.finds, Log: t.Log, Order: t.Order, Spent: min(t.Spent, budget)}, err
 }
 
-func (s *Simulator) run(choice Choice, budget int) {
-	t, first := s.tester, len(s.finds)
-	for _, fault := range s.reveals.At(int(choice.Test)) {
-		if !s.removed[fault] {
-			s.finds = append(s.finds, Find{Fault: fault})
-		}
+// matrixRunner is the Runner that knows the faults.
+type matrixRunner struct {
+	reveals datasets.Sets
+	found   []bool // by fault
+	finds   []Find
+	overran bool // a test did not fit in the budget
+}
+
+func (m *matrixRunner) reset() {
+	for _, find := range m.finds {
+		m.found[find.Fault] = false
 	}
-	revealed := s.finds[first:]
-	if len(revealed) == 0 {
-		t.Record(Execution{Choice: choice})
+	m.finds, m.overran = m.finds[:0], false
+}
+
+func (m *matrixRunner) More(t *Tester) bool {
+	return !m.overran && (t.Cost == Seconds || t.Affords(1))
+}
+
+func (m *matrixRunner) Run(t *Tester, choice Choice) {
+	cost := t.Cost.Of(t.Suite, choice.Test)
+	if m.overran = !t.Affords(cost); m.overran {
 		return
 	}
-	if left := budget - len(t.Log); len(revealed) > left {
+	first, spent := len(m.finds), min(t.Spent+cost, t.Budget)
+	for _, fault := range m.reveals.At(int(choice.Test)) {
+		if !m.found[fault] {
+			m.found[fault] = true
+			m.finds = append(m.finds, Find{Fault: fault, Spent: spent})
+		}
+	}
+	if revealed := len(m.finds) - first; t.Cost == Executions && revealed > 1 {
+		m.failOncePerFault(t, choice, first)
+	} else {
+		t.Record(Execution{Choice: choice, NewFaults: revealed, Cost: cost})
+	}
+}
+
+// failOncePerFault charges an execution for each of the finds from first on,
+// and takes back those that the budget does not reach.
+func (m *matrixRunner) failOncePerFault(t *Tester, choice Choice, first int) {
+	revealed := m.finds[first:]
+	if !t.Affords(float64(len(revealed))) {
 		// Which faults the budget still reaches must not depend on their order in the matrix.
 		t.Rand.Shuffle(len(revealed), func(i, j int) { revealed[i], revealed[j] = revealed[j], revealed[i] })
-		revealed, s.finds = revealed[:left], s.finds[:first+left]
 	}
-	for i := range revealed {
-		s.removed[revealed[i].Fault] = true
-		t.Record(Execution{Choice: choice, Failed: true})
-		revealed[i].Execution = len(t.Log)
+	m.finds = m.finds[:first]
+	for _, find := range revealed {
+		if m.found[find.Fault] = t.Affords(1); m.found[find.Fault] {
+			t.Record(Execution{Choice: choice, NewFaults: 1, Cost: 1})
+			m.finds = append(m.finds, Find{Fault: find.Fault, Spent: t.Spent})
+		}
 	}
 }

@@ -19,13 +19,22 @@ const (
 // A Technique is a way to draw tests from one suite. It holds no state of a
 // session, so sessions that run at once can share it.
 type Technique struct {
-	Name      string
+	Name string
+	// Pool is the tests from which it draws uniformly. It is nil for
+	// Coverage, whose draws depend on those before.
+	Pool []int32
+
 	newDrawer func() drawer
 }
 
 // A drawer is a technique at work in one session.
 type drawer interface {
+	// draw proposes an unused test. If that is not run, it may be proposed again.
 	draw(used []bool, rng *rand.Rand) (test int32, ok bool)
+	// drawable lists the tests that draw could propose.
+	drawable(used []bool) []int32
+	// ran takes in a test that was run for the technique.
+	ran(test int32)
 	reset()
 }
 
@@ -34,7 +43,7 @@ type drawer interface {
 var builtIn = []struct {
 	name          string
 	needsCoverage bool
-	prepare       func(*datasets.Suite) func() drawer
+	prepare       func(*datasets.Suite) Technique
 }{
 	{Random, false, prepareRandom},
 	{Coverage, true, prepareCoverage},
@@ -90,19 +99,19 @@ func Techniques(suite *datasets.Suite, names []string) ([]Technique, error) {
 		if err := Unsupported(suite, name); err != nil {
 			return nil, err
 		}
-		techniques[i] = Technique{Name: name, newDrawer: prepare(suite, name)}
+		techniques[i] = prepare(suite, name)
 	}
 	return techniques, nil
 }
 
-func prepare(suite *datasets.Suite, name string) func() drawer {
+func prepare(suite *datasets.Suite, name string) Technique {
 	pool := suite.FindPool(name)
 	for _, technique := range builtIn {
 		if technique.name == name && pool < 0 {
 			return technique.prepare(suite)
 		}
 	}
-	return preparePool(suite.Pools[pool].Tests)
+	return preparePool(name, suite.Pools[pool].Tests)
 }
 
 // Union returns a pool of the tests in any of the suite's pools named by parts.
@@ -128,4 +137,54 @@ func WithPool(suite datasets.Suite, pool datasets.Pool) datasets.Suite {
 		suite.Pools = append(suite.Pools, pool)
 	}
 	return suite
+}
+
+func prepareRandom(suite *datasets.Suite) Technique {
+	all := make([]int32, suite.Size)
+	for test := range all {
+		all[test] = int32(test)
+	}
+	return preparePool(Random, all)
+}
+
+func preparePool(name string, tests []int32) Technique {
+	return Technique{Name: name, Pool: tests, newDrawer: func() drawer { return &poolDrawer{tests: slices.Clone(tests)} }}
+}
+
+// poolDrawer draws uniformly from a pool, by a shuffle that goes only as far as needed.
+type poolDrawer struct {
+	tests []int32
+	swaps []int32 // position i was swapped with position swaps[i]
+}
+
+func (p *poolDrawer) draw(used []bool, rng *rand.Rand) (int32, bool) {
+	if last := len(p.swaps) - 1; last >= 0 && !used[p.tests[last]] {
+		p.undoFrom(last)
+	}
+	for next := len(p.swaps); next < len(p.tests); next++ {
+		other := next + rng.IntN(len(p.tests)-next)
+		p.tests[next], p.tests[other] = p.tests[other], p.tests[next]
+		p.swaps = append(p.swaps, int32(other))
+		if test := p.tests[next]; !used[test] {
+			return test, true
+		}
+	}
+	return 0, false
+}
+
+func (p *poolDrawer) drawable(used []bool) []int32 {
+	return slices.DeleteFunc(slices.Clone(p.tests), func(test int32) bool { return used[test] })
+}
+
+func (p *poolDrawer) ran(int32) {}
+
+// reset undoes the shuffle, so that no session depends on the one before.
+func (p *poolDrawer) reset() { p.undoFrom(0) }
+
+func (p *poolDrawer) undoFrom(first int) {
+	for i := len(p.swaps) - 1; i >= first; i-- {
+		other := p.swaps[i]
+		p.tests[i], p.tests[other] = p.tests[other], p.tests[i]
+	}
+	p.swaps = p.swaps[:first]
 }

@@ -1,12 +1,10 @@
-// Package session models one testing session: techniques draw tests, no test
-// is drawn twice, and each failure removes one fault.
-//
-// A Tester is the side of a session that a strategy sees. A Simulator is the
-// side that knows the faults.
 package session
 
 import (
+	"errors"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"onoff/datasets"
 )
@@ -19,19 +17,55 @@ type Choice struct {
 	Test, Technique int32
 }
 
-// An Execution is one run of a test. A test that reveals k new faults fails
-// in k executions; any other test passes in one.
+// An Execution is one row of a session's log. A test has one row, except that
+// under the cost Executions it has one for each new fault.
 type Execution struct {
 	Choice
-	Failed bool
+	NewFaults int // that no earlier row had found
+	Cost      float64
 }
 
-// A Tester holds what a person running a session knows: the suite, the
-// techniques, and the outcomes so far.
+// Failed reports whether the row counts as a failure: whether it found a new fault.
+func (e Execution) Failed() bool { return e.NewFaults > 0 }
+
+// ErrNoTest is how a chooser or a technique says that it has no test left to
+// offer. It ends a session normally.
+var ErrNoTest = errors.New("no test is left")
+
+// A Chooser is a strategy at work in one session.
+//
+// In a live session, people may run another test than the one that it chose. So
+// it must take what was run from the tester, and not from its own choices.
+type Chooser interface {
+	// Choose returns an unused test to run, or ErrNoTest. Any other error
+	// makes the session fail.
+	Choose(t *Tester) (Choice, error)
+}
+
+// ChooserFunc makes a Chooser of a function.
+type ChooserFunc func(t *Tester) (Choice, error)
+
+// Choose calls f.
+func (f ChooserFunc) Choose(t *Tester) (Choice, error) { return f(t) }
+
+// A Runner gives tests their outcomes.
+type Runner interface {
+	// More reports whether the session goes on.
+	More(t *Tester) bool
+	// Run responds to a choice, and records in the tester what was run.
+	Run(t *Tester, choice Choice)
+}
+
+// A Tester holds what a person who runs a session knows: the suite, the
+// techniques, the budget and the outcomes so far. Choosers must not change its fields.
 type Tester struct {
-	Suite *datasets.Suite
-	Rand  *rand.Rand
-	Log   []Execution
+	Suite  *datasets.Suite
+	Cost   Cost
+	Budget float64 // +Inf if there is none
+	Spent  float64
+	Log    []Execution
+	Order  []int32 // the tests that were run, each once
+	Rand   *rand.Rand
 
 	used      []bool
 	drawers   []drawer
@@ -39,8 +73,8 @@ type Tester struct {
 }
 
 // NewTester returns a tester. Start must be called before each session.
-func NewTester(suite *datasets.Suite, techniques []Technique) *Tester {
-	t := &Tester{Suite: suite, used: make([]bool, suite.Size), exhausted: make([]bool, len(techniques))}
+func NewTester(suite *datasets.Suite, techniques []Technique, cost Cost) *Tester {
+	t := &Tester{Suite: suite, Cost: cost, used: make([]bool, suite.Size), exhausted: make([]bool, len(techniques))}
 	for _, technique := range techniques {
 		t.drawers = append(t.drawers, technique.newDrawer())
 	}
@@ -48,25 +82,57 @@ func NewTester(suite *datasets.Suite, techniques []Technique) *Tester {
 }
 
 // Start begins a new session, in time proportional to the last one's length.
-func (t *Tester) Start(rng *rand.Rand) {
-	for _, e := range t.Log {
-		t.used[e.Test] = false
+func (t *Tester) Start(budget float64, rng *rand.Rand) {
+	for _, test := range t.Order {
+		t.used[test] = false
 	}
 	for _, d := range t.drawers {
 		d.reset()
 	}
 	clear(t.exhausted)
-	t.Rand, t.Log = rng, t.Log[:0]
+	t.Budget, t.Spent, t.Rand, t.Log, t.Order = budget, 0, rng, t.Log[:0], t.Order[:0]
+}
+
+// Run is the loop of every session, simulated or live. It hands the chooser's
+// tests to the runner until one of the two has no more.
+func (t *Tester) Run(chooser Chooser, runner Runner) error {
+	for runner.More(t) {
+		choice, err := chooser.Choose(t)
+		switch {
+		case errors.Is(err, ErrNoTest):
+			return nil
+		case err != nil:
+			return err
+		case t.used[choice.Test]:
+			return fmt.Errorf("the strategy chose test number %d twice", choice.Test+1)
+		}
+		runner.Run(t, choice)
+	}
+	return nil
 }
 
 // Record adds an execution to the log.
 func (t *Tester) Record(e Execution) {
-	t.used[e.Test] = true
+	if !t.used[e.Test] {
+		t.used[e.Test] = true
+		t.Order = append(t.Order, e.Test)
+		if e.Technique != NoTechnique {
+			t.drawers[e.Technique].ran(e.Test)
+		}
+	}
 	t.Log = append(t.Log, e)
+	t.Spent += e.Cost
 }
 
 // Used reports whether the test has been run in this session.
 func (t *Tester) Used(test int32) bool { return t.used[test] }
+
+// Affords reports whether what is left of the budget covers the cost.
+func (t *Tester) Affords(cost float64) bool {
+	// A budget of the whole suite's seconds must cover them in any order of addition.
+	const roundingError = 1e-10
+	return t.Spent+cost <= t.Budget*(1+roundingError)
+}
 
 // Techniques returns the number of techniques.
 func (t *Tester) Techniques() int { return len(t.drawers) }
@@ -74,31 +140,42 @@ func (t *Tester) Techniques() int { return len(t.drawers) }
 // Exhausted tells, for each technique, whether a draw has found it out of tests.
 func (t *Tester) Exhausted() []bool { return t.exhausted }
 
-// Draw draws an unused test by the technique; the caller must then run it.
-// It returns false if the technique has no test left.
-func (t *Tester) Draw(technique int) (Choice, bool) {
+// Drawable lists the tests from which the technique's next draw picks
+// uniformly. It takes far longer than a draw. The list is valid until the next call or draw.
+func (t *Tester) Drawable(technique int) []int32 { return t.drawers[technique].drawable(t.used) }
+
+// Draw draws an unused test by the technique, or returns ErrNoTest.
+func (t *Tester) Draw(technique int) (Choice, error) {
 	if !t.exhausted[technique] {
 		if test, ok := t.drawers[technique].draw(t.used, t.Rand); ok {
-			return Choice{Test: test, Technique: int32(technique)}, true
+			return Choice{Test: test, Technique: int32(technique)}, nil
 		}
 		t.exhausted[technique] = true
 	}
-	return Choice{}, false
+	return Choice{}, ErrNoTest
 }
 
 // DrawWeighted draws by a technique picked in proportion to its weight among
 // those with tests left, or uniformly if none of those has any weight (as
-// when weights is nil). It returns false if no technique has a test left.
-func (t *Tester) DrawWeighted(weights []float64) (Choice, bool) {
-	for {
-		technique := t.pick(weights)
-		if technique == NoTechnique {
-			return Choice{}, false
-		}
-		if choice, ok := t.Draw(technique); ok {
-			return choice, true
+// when weights is nil). It returns ErrNoTest if no technique has a test left.
+func (t *Tester) DrawWeighted(weights []float64) (Choice, error) {
+	for slices.Contains(t.exhausted, false) {
+		if choice, err := t.Draw(t.pick(weights)); err == nil {
+			return choice, nil
 		}
 	}
+	return Choice{}, ErrNoTest
+}
+
+// DrawBest draws by the technique with the highest score among those with
+// tests left, breaking ties at random. It returns ErrNoTest if there is none.
+func (t *Tester) DrawBest(scores []float64) (Choice, error) {
+	for slices.Contains(t.exhausted, false) {
+		if choice, err := t.Draw(t.highest(scores)); err == nil {
+			return choice, nil
+		}
+	}
+	return Choice{}, ErrNoTest
 }
 
 func (t *Tester) pick(weights []float64) int {
@@ -108,8 +185,10 @@ func (t *Tester) pick(weights []float64) int {
 			total += weight
 		}
 	}
-	if total == 0 {
-		return t.pickUniformly()
+	for total == 0 {
+		if i := t.Rand.IntN(len(t.exhausted)); !t.exhausted[i] {
+			return i
+		}
 	}
 	picked, rest := NoTechnique, t.Rand.Float64()*total
 	for i := 0; i < len(weights) && rest >= 0; i++ {
@@ -120,13 +199,18 @@ func (t *Tester) pick(weights []float64) int {
 	return picked
 }
 
-func (t *Tester) pickUniformly() int {
-	for _, exhausted := range t.exhausted {
-		for !exhausted {
-			if i := t.Rand.IntN(len(t.exhausted)); !t.exhausted[i] {
-				return i
+func (t *Tester) highest(scores []float64) int {
+	best, ties := NoTechnique, 0
+	for i, score := range scores {
+		switch {
+		case t.exhausted[i]:
+		case ties == 0 || score > scores[best]:
+			best, ties = i, 1
+		case score == scores[best]:
+			if ties++; t.Rand.IntN(ties) == 0 {
+				best = i
 			}
 		}
 	}
-	return NoTechnique
+	return best
 }

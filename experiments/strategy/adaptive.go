@@ -12,27 +12,29 @@ import (
 // AdaptiveRandom is the name of adaptive random testing on coverage.
 const AdaptiveRandom = "adaptive-random"
 
-var adaptiveRandom = Strategy{Name: AdaptiveRandom, Kind: ChoosesTests, NeedsCoverage: true, Prepare: tunedAdaptive.prepare}
-
-var tunedAdaptive = adaptiveTuning{candidates: 300}
-
-type adaptiveTuning struct {
-	candidates int
+// AdaptiveParameters are the settings of AdaptiveRandom.
+type AdaptiveParameters struct {
+	Candidates int `toml:"candidates"` // the tests that it draws for each choice
 }
 
-func (tuning adaptiveTuning) prepare(s Setting) Start {
+var adaptiveRandom = Strategy{
+	Name: AdaptiveRandom, Kind: ChoosesTests, Needs: needsCoverage, Prepare: prepareAdaptive,
+	Reads: func(p Parameters) Parameters { return Parameters{AdaptiveRandom: p.AdaptiveRandom} },
+}
+
+func prepareAdaptive(s Setting) Start {
 	p := newProfiles(s.Suite.Covers)
 	rows := p.matrix(s.Suite.Blocks)
 	return func(*offline.Prior, stream.Key) session.Chooser {
 		nearest := slices.Repeat([]nearestRun{{distance: math.MaxInt32}}, len(p.tests))
-		return &adaptive{adaptiveTuning: tuning, profiles: p, rows: rows, nearest: nearest}
+		return &adaptive{AdaptiveParameters: s.Parameters.AdaptiveRandom, profiles: p, rows: rows, nearest: nearest}
 	}
 }
 
 // adaptive draws some unused tests, and runs the one that is farthest from the
 // nearest test already run. A distance counts the blocks that just one of two tests covers.
 type adaptive struct {
-	adaptiveTuning
+	AdaptiveParameters
 	*profiles
 	rows bitMatrix
 
@@ -50,12 +52,12 @@ type nearestRun struct {
 	distance, among int32
 }
 
-func (a *adaptive) Choose(t *session.Tester) (session.Choice, bool) {
+func (a *adaptive) Choose(t *session.Tester) (session.Choice, error) {
 	if a.chosen == t.Suite.Size {
-		return session.Choice{}, false
+		return session.Choice{}, session.ErrNoTest
 	}
 	best, farthest := int32(0), int32(-1)
-	for range a.candidates {
+	for range a.Candidates {
 		test := anyUnused(t)
 		if n := &a.nearest[a.of[test]]; n.distance > farthest {
 			if a.update(n, a.of[test], farthest); n.distance > farthest {

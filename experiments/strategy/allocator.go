@@ -12,8 +12,9 @@ import (
 // unknownAlpha is α while no Balance can be computed.
 const unknownAlpha = 0.5
 
-// An Iteration is one round of the online algorithm. It spans Size executions
-// of the log, from First, whichever techniques they turn out to come from.
+// An Iteration is one round of the online algorithm. It spans Size rows of the
+// log, from First, whichever techniques they turn out to come from. Equation 3
+// is a sample size, so it counts rows even when the budget is in seconds.
 type Iteration struct {
 	First, Size int
 	Tests       []int     // by technique
@@ -121,7 +122,7 @@ func detectionRates(executions []session.Execution, techniques int) []float64 {
 	rates, tests := make([]float64, techniques), make([]float64, techniques)
 	for _, e := range executions {
 		tests[e.Technique]++
-		if e.Failed {
+		if e.Failed() {
 			rates[e.Technique]++
 		}
 	}

@@ -21,7 +21,7 @@ var threeTechniques = []string{"a", "b", "c"}
 
 func TestIterationSizesAreThePapers(t *testing.T) {
 	for q, want := range map[int]int{1: 5, 2: 32, 3: 46, 4: 56, 5: 66} {
-		if got := PaperParameters().IterationSize(q); got != want {
+		if got := DefaultParameters().IterationSize(q); got != want {
 			t.Errorf("q = %d: got %d, want %d", q, got, want)
 		}
 	}
@@ -69,13 +69,20 @@ func TestSystematicIsAlgorithm1(t *testing.T) {
 	})
 }
 
+func oneIf(failed bool) int {
+	if failed {
+		return 1
+	}
+	return 0
+}
+
 // follow runs a session in which the tester does as allocated, and a technique's tests fail as told.
 func follow(a *Allocator, budget int, fails func(iteration, technique int) bool) {
 	var log []session.Execution
 	for len(log) < budget {
 		for technique, tests := range a.Current(log, nil).Tests {
 			for range tests {
-				log = append(log, session.Execution{Choice: session.Choice{Technique: int32(technique)}, Failed: fails(len(a.Iterations), technique)})
+				log = append(log, session.Execution{Choice: session.Choice{Technique: int32(technique)}, NewFaults: oneIf(fails(len(a.Iterations), technique))})
 			}
 		}
 	}
@@ -83,7 +90,7 @@ func follow(a *Allocator, budget int, fails func(iteration, technique int) bool)
 
 // The paper's pure online session: 2×46 + 3×32 + 62×5 tests in 67 iterations.
 func TestIterationsShrinkAsTechniquesDropOut(t *testing.T) {
-	a := newAllocator(onlineOnly, threeTechniques, PaperParameters(), nil, stream.Seed(1))
+	a := newAllocator(onlineOnly, threeTechniques, DefaultParameters(), nil, stream.Seed(1))
 	lastFruitful := []int{99, 4, 1}
 	follow(a, 498, func(iteration, technique int) bool { return iteration <= lastFruitful[technique] })
 	var sizes []int
@@ -111,14 +118,14 @@ func earlyFailures(t rapid.TB, technique string, techniques ...string) *offline.
 }
 
 func TestAnUnknownTechniqueMakesTheStartUniform(t *testing.T) {
-	a := NewAllocator(threeTechniques, PaperParameters(), earlyFailures(t, "b", "a", "b"), stream.Seed(1))
+	a := NewAllocator(threeTechniques, DefaultParameters(), earlyFailures(t, "b", "a", "b"), stream.Seed(1))
 	if got := a.Iterations[0].Tests; !slices.Equal(got, []int{15, 16, 15}) {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestAlphaIsBalanceOverC(t *testing.T) {
-	parameters := PaperParameters()
+	parameters := DefaultParameters()
 	parameters.C = 2
 	prior := earlyFailures(t, "b", threeTechniques...)
 	a := NewAllocator(threeTechniques, parameters, prior, stream.Seed(1))
@@ -129,7 +136,7 @@ func TestAlphaIsBalanceOverC(t *testing.T) {
 	// The history's own session, which its model predicts perfectly.
 	var log []session.Execution
 	for i := range 90 {
-		log = append(log, session.Execution{Choice: session.Choice{Technique: int32(i % 3)}, Failed: i%3 == 1})
+		log = append(log, session.Execution{Choice: session.Choice{Technique: int32(i % 3)}, NewFaults: oneIf(i%3 == 1)})
 	}
 	parameters.C = 1.25
 	if got := NewAllocator(threeTechniques, parameters, prior, stream.Seed(1)).Current(log, nil).Alpha; got != 0.8 {
@@ -141,7 +148,7 @@ func TestAllocationsSumToTheirIterationsSize(t *testing.T) {
 	prior := earlyFailures(t, "b", threeTechniques...)
 	rapid.Check(t, func(t *rapid.T) {
 		key := stream.Seed(rapid.Int64().Draw(t, "seed"))
-		parameters := PaperParameters()
+		parameters := DefaultParameters()
 		parameters.Epsilon = rapid.Float64Range(0.02, 1).Draw(t, "epsilon")
 		history := rapid.SampledFrom([]*offline.Prior{nil, prior}).Draw(t, "prior")
 		a := newAllocator(learning(rapid.IntRange(0, 2).Draw(t, "learning")), threeTechniques, parameters, history, key)

@@ -7,10 +7,57 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"onoff/datasets"
+	"onoff/datasets/subjects"
+	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/stream"
 )
+
+// A target is a subject that is ready for sessions.
+type target struct {
+	*datasets.Subject
+	Setting
+}
+
+func newTarget(tb testing.TB, subject *datasets.Subject, budget int) *target {
+	tb.Helper()
+	techniques, err := session.Techniques(&subject.Suite, session.Defaults(&subject.Suite))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return &target{subject, Setting{Suite: &subject.Suite, Techniques: techniques, Cost: session.Executions, Budget: float64(budget), Parameters: DefaultParameters()}}
+}
+
+// bundledTarget returns a bundled subject, with its budget in the benchmark.
+func bundledTarget(tb testing.TB, name string) *target {
+	tb.Helper()
+	folder, err := subjects.Bundled(name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	subject, err := folder.Read()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	if name == "space" {
+		return newTarget(tb, subject, 500)
+	}
+	return newTarget(tb, subject, 100)
+}
+
+func (t *target) meanCurve(start Start, key stream.Key, sessions int) []float64 {
+	simulator, curve := session.NewSimulator(t.Subject, t.Techniques, t.Cost), make([]float64, int(t.Budget))
+	for i := range sessions {
+		played, _ := simulator.Play(start(nil, key.Nth(i)), t.Budget, key.Nth(i).Rand())
+		for _, find := range played.Finds {
+			curve[int(find.Spent)-1] += 1 / float64(sessions)
+		}
+	}
+	return floats.CumSum(curve, curve)
+}
 
 // madeUp returns a subject whose sets are given by functions of the test.
 func madeUp(tests, blocks, faults int, covers, reveals func(test, member int) bool, pools ...datasets.Pool) *datasets.Subject {
@@ -53,7 +100,11 @@ func forSmallSubjects(t *testing.T, check func(*testing.T, *target)) {
 }
 
 func (t *target) play(start Start, seed int64) ([]session.Find, []session.Execution) {
-	return session.NewSimulator(t.Subject, t.Techniques).Play(start(nil, stream.Seed(seed)), t.Budget, stream.Seed(seed).Rand())
+	played, err := session.NewSimulator(t.Subject, t.Techniques, t.Cost).Play(start(nil, stream.Seed(seed)), t.Budget, stream.Seed(seed).Rand())
+	if err != nil {
+		panic(err)
+	}
+	return played.Finds, played.Log
 }
 
 func testsRun(log []session.Execution) []int32 {
@@ -114,8 +165,8 @@ func TestGreedyCoverageAddsTheMost(t *testing.T) {
 
 func TestAdaptiveRandomRunsTheFarthest(t *testing.T) {
 	forSmallSubjects(t, func(t *testing.T, target *target) {
-		_, log := target.play(adaptiveTuning{candidates: 2000}.prepare(target.Setting), 1)
-		order, covers := testsRun(log), target.Setting.Suite.Covers
+		target.Parameters.AdaptiveRandom.Candidates = 2000
+		order, covers := target.order(adaptiveRandom, 1), target.Setting.Suite.Covers
 		for i := 1; i < len(order); i++ {
 			var distances []int
 			for _, candidate := range order[i:] {
@@ -151,8 +202,8 @@ func twoPools(t *testing.T) *target {
 func TestChoosersFavourTheRichPool(t *testing.T) {
 	// The rich pool alone finds 50 faults, and a uniform mix 18.
 	target := twoPools(t)
-	for name, least := range map[string]float64{Thompson: 38, UCB: 43, Scout: 43, BestMix: 48} {
-		curve := target.meanCurve(Find(name).For(target.Subject, target.Setting), nil, stream.Seed(1), 200)
+	for name, least := range map[string]float64{Thompson: 38, UCB: 43, Scout: 43, BestMix: 48, OracleTechnique: 49} {
+		curve := target.meanCurve(Find(name).For(target.Subject, target.Setting), stream.Seed(1), 200)
 		if curve[99] < least {
 			t.Errorf("%s finds %.1f faults, want %v", name, curve[99], least)
 		}
@@ -170,17 +221,118 @@ func TestBestMixFindsAnInnerOptimum(t *testing.T) {
 	}
 }
 
-func observeAll(index banditIndex, techniques []int32, failed []bool) {
+// forEachCost checks small subjects, with run times from 0 to 4 seconds and a budget for part of the suite.
+func forEachCost(t *testing.T, check func(*testing.T, *target)) {
+	for _, cost := range session.Costs() {
+		t.Run(cost, func(t *testing.T) {
+			forSmallSubjects(t, func(t *testing.T, target *target) {
+				suite := target.Setting.Suite
+				for test := range suite.Size {
+					suite.Seconds = append(suite.Seconds, float64(test*7%9)/2)
+				}
+				target.Cost = session.Cost(cost)
+				target.Budget = math.Ceil(0.8 * target.Cost.OfSuite(suite))
+				check(t, target)
+			})
+		})
+	}
+}
+
+// watch plays a session, and calls check with each choice and the faults that were found before it.
+func (t *target) watch(s Strategy, check func(tester *session.Tester, choice session.Choice, found []int32)) {
+	t.play(func(prior *offline.Prior, key stream.Key) session.Chooser {
+		chooser := s.For(t.Subject, t.Setting)(prior, key)
+		return session.ChooserFunc(func(tester *session.Tester) (session.Choice, error) {
+			choice, err := chooser.Choose(tester)
+			if err == nil {
+				var found []int32
+				for _, test := range tester.Order {
+					found = append(found, t.Reveals.At(int(test))...)
+				}
+				check(tester, choice, found)
+			}
+			return choice, err
+		})
+	}, 1)
+}
+
+func TestOracleTechniqueDrawsByTheBestYield(t *testing.T) {
+	forEachCost(t, func(t *testing.T, target *target) {
+		target.watch(oracleTechnique, func(tester *session.Tester, choice session.Choice, found []int32) {
+			yields := make([]float64, tester.Techniques())
+			for i := range yields {
+				faults, cost := 0.0, 0.0
+				for _, test := range tester.Drawable(i) {
+					n := float64(beyond(target.Reveals.At(int(test)), found))
+					faults, cost = faults+n, cost+target.Cost.Of(tester.Suite, test)
+					if target.Cost == session.Executions && n > 1 {
+						cost += n - 1
+					}
+				}
+				yields[i] = session.PerCost(faults, cost)
+			}
+			if yields[choice.Technique] != slices.Max(yields) {
+				t.Fatalf("drew by technique %d, but the yields are %v", choice.Technique, yields)
+			}
+		})
+	})
+}
+
+func TestOracleRunsTheBestTestThatFits(t *testing.T) {
+	forEachCost(t, func(t *testing.T, target *target) {
+		target.watch(oracle, func(tester *session.Tester, choice session.Choice, found []int32) {
+			yields := make([]float64, tester.Suite.Size)
+			for test := range yields {
+				if cost := target.Cost.Of(tester.Suite, int32(test)); tester.Affords(cost) {
+					yields[test] = session.PerCost(float64(beyond(target.Reveals.At(test), found)), cost)
+				}
+			}
+			if yields[choice.Test] != slices.Max(yields) || yields[choice.Test] == 0 {
+				t.Fatalf("ran test %d, but the yields are %v", choice.Test, yields)
+			}
+		})
+	})
+}
+
+func TestFullGivesEachTechniqueTheSameSeconds(t *testing.T) {
+	subject := madeUp(200, 0, 0, nil, nil, poolOf("slow", 0, 100), poolOf("fast", 100, 200))
+	subject.Suite.Seconds = append(slices.Repeat([]float64{5}, 100), slices.Repeat([]float64{1}, 100)...)
+	target := newTarget(t, subject, 2*20)
+	target.Cost, target.Techniques = session.Seconds, target.Techniques[1:]
+	if order := target.order(full, 1); len(order) != 24 || beyond(order, subject.Suite.Pools[1].Tests) != 4 {
+		t.Errorf("want 4 slow tests and 20 fast ones, got %v", order)
+	}
+}
+
+func TestEveryStrategyKeepsToItsBudget(t *testing.T) {
+	forEachCost(t, func(t *testing.T, target *target) {
+		for _, s := range all {
+			if s.Name == BestMix && target.Setting.Suite.Size > 5 {
+				continue // its search is slow
+			}
+			_, log := target.play(s.For(target.Subject, target.Setting), 1)
+			spent := 0.0
+			for _, e := range log {
+				spent += e.Cost
+			}
+			if spent > target.Budget || s.Kind != SeesFaults && target.Cost != session.Seconds && spent != target.Budget {
+				t.Errorf("%s spent %v of %v", s.Name, spent, target.Budget)
+			}
+		}
+	})
+}
+
+func observeAll(index banditIndex, techniques []int32, newFaults []int) {
 	var log []session.Execution
 	for i, technique := range techniques {
-		log = append(log, session.Execution{Choice: session.Choice{Technique: technique}, Failed: failed[i]})
+		log = append(log, session.Execution{Choice: session.Choice{Technique: technique}, NewFaults: newFaults[i]})
 		index.observe(log)
 	}
 }
 
 func TestUCBForgetsWhatLeftItsWindow(t *testing.T) {
-	index := &windowIndex{ucbTuning: ucbTuning{window: 3, exploration: 0.5}, failures: make([]float64, 3), runs: make([]float64, 3)}
-	observeAll(index, []int32{2, 0, 0, 1, 0}, []bool{true, true, true, false, false})
+	index := &windowIndex{UCBParameters: UCBParameters{Window: 3, Exploration: 0.5}, failures: make([]float64, 3), runs: make([]float64, 3)}
+	observeAll(index, []int32{2, 0, 0, 1, 0}, []int{1, 3, 1, 0, 0})
 	scores := make([]float64, 3)
 	index.score(scores, nil)
 	// 1/2 + √(0.5 ln 3/2), and 0/1 + √(0.5 ln 3/1).
@@ -190,8 +342,8 @@ func TestUCBForgetsWhatLeftItsWindow(t *testing.T) {
 }
 
 func TestThompsonDiscountsEveryTechnique(t *testing.T) {
-	index := &betaIndex{thompsonTuning{discount: 0.5, prior: 1}, make([]float64, 2), make([]float64, 2)}
-	observeAll(index, []int32{0, 0, 1}, []bool{true, true, false})
+	index := &betaIndex{ThompsonParameters{Discount: 0.5, Prior: 1}, make([]float64, 2), make([]float64, 2)}
+	observeAll(index, []int32{0, 0, 1}, []int{1, 2, 0})
 	const draws = 20000
 	scores, means, rng := make([]float64, 2), make([]float64, 2), rand.New(rand.NewPCG(1, 1))
 	for range draws {
@@ -207,10 +359,10 @@ func TestThompsonDiscountsEveryTechnique(t *testing.T) {
 func BenchmarkSessionsOnSpace(b *testing.B) {
 	target := bundledTarget(b, "space")
 	for _, s := range []Strategy{thompson, ucb, greedyCoverage, adaptiveRandom, scout} {
-		start, simulator := s.Prepare(target.Setting), session.NewSimulator(target.Subject, target.Techniques)
+		start, simulator := s.Prepare(target.Setting), session.NewSimulator(target.Subject, target.Techniques, target.Cost)
 		b.Run(s.Name, func(b *testing.B) {
 			for key := stream.Seed(1); b.Loop(); key = key.Nth(0) {
-				simulator.Play(start(nil, key), target.Budget, key.Rand())
+				_, _ = simulator.Play(start(nil, key), target.Budget, key.Rand())
 			}
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "sessions/s")
 		})

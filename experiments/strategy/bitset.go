@@ -25,9 +25,7 @@ func (b bitset) remove(other bitset) {
 	}
 }
 
-// shared counts the members of both sets. Inlined, its loop would run short of registers.
-//
-//go:noinline
+// shared counts the members of both sets.
 func (b bitset) shared(other bitset) int {
 	n := 0
 	other = other[:len(b)]
@@ -95,24 +93,7 @@ type bitMatrix struct {
 }
 
 func newBitMatrix(rows, columns int) bitMatrix {
-	words := make([]uint64, rows*wordsFor(columns))
-	clear(words) // a fresh page that is read before it is written faults twice
-	return bitMatrix{words: words, width: wordsFor(columns)}
+	return bitMatrix{words: make([]uint64, rows*wordsFor(columns)), width: wordsFor(columns)}
 }
 
 func (m bitMatrix) row(i int) bitset { return m.words[i*m.width:][:m.width] }
-
-// fetch reads a word of each cache line of the rows, so that the processor
-// waits for all of them at once and not for one after another.
-//
-//go:noinline
-func (m *bitMatrix) fetch(rows []int) (sum uint64) {
-	const wordsPerLine = 8
-	for _, i := range rows {
-		row := m.row(i)
-		for word := 0; word < len(row); word += wordsPerLine {
-			sum += row[word]
-		}
-	}
-	return sum
-}

@@ -16,10 +16,13 @@ const (
 )
 
 var (
-	greedyCoverage = Strategy{Name: GreedyCoverage, Kind: ChoosesTests, NeedsCoverage: true, Prepare: func(s Setting) Start {
+	greedyCoverage = Strategy{Name: GreedyCoverage, Kind: ChoosesTests, Needs: needsCoverage, Prepare: func(s Setting) Start {
 		return prepareGreedy(s.Suite.Covers, s.Suite.Blocks, true)
 	}}
-	oracle = Strategy{Name: Oracle, Kind: SeesFaults, PrepareWithFaults: func(_ Setting, subject *datasets.Subject) Start {
+	oracle = Strategy{Name: Oracle, Kind: SeesFaults, PrepareWithFaults: func(s Setting, subject *datasets.Subject) Start {
+		if s.Cost == session.Seconds {
+			return prepareOracleOfSeconds(subject)
+		}
 		return prepareGreedy(subject.Reveals, len(subject.Faults), false)
 	}}
 )
@@ -47,14 +50,14 @@ type greedy struct {
 	top    int       // no list above this one has a profile
 }
 
-func (g *greedy) Choose(t *session.Tester) (session.Choice, bool) {
+func (g *greedy) Choose(t *session.Tester) (session.Choice, error) {
 	profile, ok := g.take(t.Rand, 1)
 	if !ok && g.restarts {
 		g.restart()
 		profile, ok = g.take(t.Rand, 0)
 	}
 	if !ok {
-		return session.Choice{}, false
+		return session.Choice{}, session.ErrNoTest
 	}
 	g.runs[profile]++
 	g.gains.cover(profile)
@@ -98,4 +101,27 @@ func (g *greedy) take(rng *rand.Rand, least int) (int, bool) {
 		g.byGain[g.top] = g.byGain[g.top][:0]
 	}
 	return 0, false
+}
+
+// prepareOracleOfSeconds runs, of the tests that fit in the budget, the one with the most new faults a second.
+func prepareOracleOfSeconds(subject *datasets.Subject) Start {
+	p := newProfiles(subject.Reveals)
+	newGains := prepareGains(p, len(subject.Faults))
+	return func(*offline.Prior, stream.Key) session.Chooser {
+		g := newGains()
+		g.restart()
+		return session.ChooserFunc(func(t *session.Tester) (session.Choice, error) {
+			best, most := int32(0), 0.0
+			for test, seconds := range t.Suite.Seconds {
+				if rate := session.PerCost(float64(g.of(int(p.of[test]))), seconds); rate > most && t.Affords(seconds) {
+					best, most = int32(test), rate
+				}
+			}
+			if most == 0 {
+				return session.Choice{}, session.ErrNoTest
+			}
+			g.cover(int(p.of[best]))
+			return picked(best)
+		})
+	}
 }

@@ -27,7 +27,7 @@ func prepareGains(p *profiles, elements int) func() gains {
 		rows := p.matrix(elements)
 		return func() gains { return &countedGains{rows: rows} }
 	}
-	holders := p.holders(elements)
+	holders := transpose(len(p.tests), elements, p.set)
 	return func() gains {
 		return &keptGains{profiles: p, holders: holders, sizes: sizes, covered: make([]bool, elements)}
 	}

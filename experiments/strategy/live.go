@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"math"
 	"slices"
 
 	"onoff/experiments/session"
@@ -54,31 +55,31 @@ func (a *Allocator) due(it *Iteration, done []int, left int, exhausted []bool) [
 // ScoutNext returns the tests that scout would run after the log, at most
 // count of them. Each is chosen as if the ones before it had passed.
 func ScoutNext(s Setting, log []session.Execution, count int, key stream.Key) []session.Choice {
-	chooser, t := tunedScout.prepareFor(s, len(log)+min(count, s.Suite.Size))(nil, key), session.NewTester(s.Suite, s.Techniques)
-	t.Start(key.Rand())
-	byCoverage := s.Suite.Blocks > 0
-	for _, e := range log {
-		if t.Used(e.Test) && e.Test != t.Log[len(t.Log)-1].Test {
-			continue // a test that is run again later tells scout nothing new
-		}
-		// Choosing again keeps the random stream where a simulated session has
-		// it. A technique, though, would lose the test that it drew.
-		if byCoverage && !t.Used(e.Test) {
-			chooser.Choose(t)
-		}
-		t.Record(e)
+	s.Parameters = DefaultParameters()
+	chooser, t := scout.Prepare(s)(nil, key), session.NewTester(s.Suite, s.Techniques, session.Tests)
+	t.Start(math.Inf(1), key.Rand())
+	r := &replay{log: log, count: count}
+	_ = t.Run(chooser, r) // scout cannot fail
+	return r.advice
+}
+
+// replay runs a log's rows in place of the first choices, and then takes the choices for passes.
+type replay struct {
+	log    []session.Execution
+	count  int
+	advice []session.Choice
+}
+
+func (r *replay) More(*session.Tester) bool { return len(r.advice) < r.count }
+
+func (r *replay) Run(t *session.Tester, choice session.Choice) {
+	if len(t.Log) >= len(r.log) {
+		r.advice = append(r.advice, choice)
+		t.Record(session.Execution{Choice: choice, Cost: 1})
+		return
 	}
-	if !byCoverage {
-		t.Rand = key.Nth(len(log)).Rand()
+	t.Record(r.log[len(t.Log)])
+	for len(t.Log) < len(r.log) && t.Used(r.log[len(t.Log)].Test) {
+		t.Record(r.log[len(t.Log)])
 	}
-	var choices []session.Choice
-	for range count {
-		choice, ok := chooser.Choose(t)
-		if !ok {
-			break
-		}
-		t.Record(session.Execution{Choice: choice})
-		choices = append(choices, choice)
-	}
-	return choices
 }

@@ -14,10 +14,10 @@ func TestAdviceFillsTheIterationWhateverWasRun(t *testing.T) {
 		names := []string{"a", "b", "c", "d", "e"}[:1+rng.IntN(5)]
 		log, exhausted := make([]session.Execution, rng.IntN(200)), make([]bool, len(names))
 		for i := range log {
-			log[i].Technique, log[i].Failed = min(rng.Int32N(int32(len(names))), rng.Int32N(int32(len(names)))), rng.IntN(8) == 0
+			log[i].Technique, log[i].NewFaults = min(rng.Int32N(int32(len(names))), rng.Int32N(int32(len(names)))), oneIf(rng.IntN(8) == 0)
 		}
 		exhausted[0] = len(names) > 1 && rng.IntN(2) == 0
-		advice := NewAllocator(names, PaperParameters(), nil, stream.Seed(1)).Advise(log, exhausted)
+		advice := NewAllocator(names, DefaultParameters(), nil, stream.Seed(1)).Advise(log, exhausted)
 		due, done := 0, 0
 		for i := range names {
 			due, done = due+advice.Due[i], done+advice.Done[i]

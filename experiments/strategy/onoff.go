@@ -1,6 +1,10 @@
 package strategy
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/stream"
@@ -29,7 +33,13 @@ func allocating(name string, l learning, history HistoryUse) Strategy {
 			return &Follower{Allocator: newAllocator(l, names, s.Parameters, prior, key), due: make([]int, len(names))}
 		}
 	}
-	return Strategy{Name: name, Kind: ChoosesTechniques, History: history, SizesIterations: true, Smooths: l == onAndOffline, Prepare: prepare}
+	reads := func(p Parameters) Parameters {
+		if l == onAndOffline {
+			return Parameters{Epsilon: p.Epsilon, Delta: p.Delta, C: p.C, Update: p.Update}
+		}
+		return Parameters{Epsilon: p.Epsilon, Delta: p.Delta}
+	}
+	return Strategy{Name: name, Kind: ChoosesTechniques, History: history, Reads: reads, Prepare: prepare}
 }
 
 // A Follower runs each iteration's tests in random order.
@@ -41,7 +51,7 @@ type Follower struct {
 }
 
 // Choose draws by a technique picked in proportion to the tests that it is still due.
-func (f *Follower) Choose(t *session.Tester) (session.Choice, bool) {
+func (f *Follower) Choose(t *session.Tester) (session.Choice, error) {
 	it := f.Current(t.Log, t.Exhausted())
 	if f.started < len(f.Iterations) {
 		f.started, f.counted = len(f.Iterations), it.First
@@ -60,8 +70,96 @@ func (f *Follower) Choose(t *session.Tester) (session.Choice, bool) {
 	for n := t.Rand.IntN(total); n >= f.due[technique]; technique++ {
 		n -= f.due[technique]
 	}
-	if choice, ok := t.Draw(technique); ok {
-		return choice, true
+	if choice, err := t.Draw(technique); err == nil {
+		return choice, nil
 	}
 	return t.DrawWeighted(it.P) // the others take an exhausted technique's share
+}
+
+// Update names a reading of the paper's Equation 2.
+type Update string
+
+// The readings of Equation 2.
+const (
+	AsPrinted Update = "printed"   // αp + (1 − α)(θ − p), clamped at 0
+	Smoothing Update = "smoothing" // αp + (1 − α)θ
+)
+
+// roundingSlack keeps a value that is whole but for rounding error from being rounded down.
+const roundingSlack = 1e-9
+
+// IterationSize is Equation 3, rounded down: the tests in an iteration that
+// draws from q techniques. The equation is undefined for q = 1, where the
+// paper's totals show 1/(2ε).
+func (p Parameters) IterationSize(q int) int {
+	size := 1 / (2 * p.Epsilon)
+	if q > 1 {
+		z := math.Sqrt2 * math.Erfcinv(2*p.Delta)
+		v := 2 / (9 * float64(q-1))
+		root := 1 - v + math.Sqrt(v)*z
+		size *= float64(q-1) * root * root * root
+	}
+	return max(int(size+roundingSlack), 1)
+}
+
+// apply is Equation 2 for one technique, before normalising.
+func (u Update) apply(p, theta, alpha float64) float64 {
+	if u == Smoothing {
+		return alpha*p + (1-alpha)*theta
+	}
+	return max(alpha*p+(1-alpha)*(theta-p), 0)
+}
+
+// normalise scales weights to sum to 1. It returns false if they are all 0.
+func normalise(weights []float64) bool {
+	total := 0.0
+	for _, w := range weights {
+		total += w
+	}
+	if total == 0 {
+		return false
+	}
+	for i := range weights {
+		weights[i] /= total
+	}
+	return true
+}
+
+// descending returns the techniques by falling value, ties in the given order.
+func descending(values []float64, order []int) []int {
+	order = slices.Clone(order)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	return order
+}
+
+// largestRemainder rounds Equation 1: it shares size tests by the
+// probabilities p. Ties for a spare test go by the order of preference.
+func largestRemainder(p []float64, size int, preference []int) []int {
+	tests, remainders := make([]int, len(p)), make([]float64, len(p))
+	spare := size
+	for i := range p {
+		share := p[i] * float64(size)
+		tests[i] = int(share + roundingSlack)
+		remainders[i] = math.Round((share - float64(tests[i])) / roundingSlack)
+		spare -= tests[i]
+	}
+	for _, i := range descending(remainders, preference)[:spare] {
+		tests[i]++
+	}
+	return tests
+}
+
+// systematic is Algorithm 1: it shares size tests by the probabilities p,
+// with evenly spaced points of which the first is at offset/size.
+func systematic(p []float64, size int, offset float64, preference []int) []int {
+	tests := make([]int, len(p))
+	order := descending(p, preference)
+	cumulative, given := 0.0, 0
+	for _, i := range order {
+		cumulative += p[i]
+		points := min(int(math.Ceil(cumulative*float64(size)-offset)), size)
+		tests[i], given = points-given, points
+	}
+	tests[order[0]] += size - given // only if rounding left the sum of p short of 1
+	return tests
 }

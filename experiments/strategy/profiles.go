@@ -78,21 +78,21 @@ func (p *profiles) matrix(columns int) bitMatrix {
 	return m
 }
 
-// holders returns, for each of the elements, the profiles whose set has it.
-func (p *profiles) holders(elements int) datasets.Sets {
-	offsets := make([]int32, elements+1)
-	for profile := range p.tests {
-		for _, member := range p.set(profile) {
+// transpose returns, for each of the members, the numbers of the sets that have it.
+func transpose(sets, members int, set func(int) []int32) datasets.Sets {
+	offsets := make([]int32, members+1)
+	for i := range sets {
+		for _, member := range set(i) {
 			offsets[member+1]++
 		}
 	}
-	for element := range elements {
-		offsets[element+1] += offsets[element]
+	for member := range members {
+		offsets[member+1] += offsets[member]
 	}
-	next, holders := slices.Clone(offsets), make([]int32, offsets[elements])
-	for profile := range p.tests {
-		for _, member := range p.set(profile) {
-			holders[next[member]] = int32(profile)
+	next, holders := slices.Clone(offsets), make([]int32, offsets[members])
+	for i := range sets {
+		for _, member := range set(i) {
+			holders[next[member]] = int32(i)
 			next[member]++
 		}
 	}
@@ -115,9 +115,4 @@ func anyUnused(t *session.Tester) int32 {
 			return test
 		}
 	}
-}
-
-// picked is the choice of a test that no technique drew.
-func picked(test int32) (session.Choice, bool) {
-	return session.Choice{Test: test, Technique: session.NoTechnique}, true
 }

@@ -1,7 +1,6 @@
 package strategy
 
 import (
-	"math"
 	"sync"
 
 	"onoff/experiments/offline"
@@ -13,13 +12,24 @@ import (
 // and runs the tests that would reveal the most of them.
 const Scout = "scout"
 
-var scout = Strategy{Name: Scout, Kind: ChoosesTests, Prepare: tunedScout.prepare}
+var scout = Strategy{
+	Name: Scout, Kind: ChoosesTests, Prepare: prepareScout,
+	Reads: func(p Parameters) Parameters { return Parameters{Scout: p.Scout, UCB: p.UCB} },
+}
 
-var tunedScout = scoutTuning{conditions: 3, shyness: 4}
+// ScoutParameters are the settings of Scout.
+type ScoutParameters struct {
+	Conditions int `toml:"conditions"` // the most that a suspect has
+	Halvings   int `toml:"halvings"`   // a suspect's middle chance is 2^-Halvings
+}
 
-type scoutTuning struct {
-	conditions int   // the most that a suspect has
-	shyness    uint8 // see doubts
+var defaultScout = ScoutParameters{Conditions: 3, Halvings: 4}
+
+func (p ScoutParameters) rules() []rule {
+	return []rule{
+		{"scout.conditions", p.Conditions >= 0 && p.Conditions < len(suspect{}), "from 0 to 3"},
+		{"scout.halvings", p.Halvings >= 1 && p.Halvings <= 8, "from 1 to 8"},
+	}
 }
 
 // How many candidates scout compares. Choices matter most until the program
@@ -37,10 +47,7 @@ const (
 	allListsWords = 6 << 20
 )
 
-func (tuning scoutTuning) prepare(s Setting) Start { return tuning.prepareFor(s, math.MaxInt) }
-
-// prepareFor prepares for sessions that make about that many choices in all.
-func (tuning scoutTuning) prepareFor(s Setting, choices int) Start {
+func prepareScout(s Setting) Start {
 	if s.Suite.Blocks == 0 {
 		return ucb.Prepare(s)
 	}
@@ -48,56 +55,38 @@ func (tuning scoutTuning) prepareFor(s Setting, choices int) Start {
 	for _, pool := range s.Suite.Pools {
 		p.splitBy(pool.Tests)
 	}
-	t := newTraits(s.Suite, p)
-	lists := make([]func() *suspectList, min(max(allListsWords/(t.profiles*tuning.suspectWords(t)), 1), mostLists))
+	t, parameters := newTraits(s.Suite, p), s.Parameters.Scout
+	lists := make([]func() *suspectList, min(max(allListsWords/(t.profiles*parameters.suspectWords(t)), 1), mostLists))
 	for i := range lists {
 		// The lists do not follow the seed: sessions that shared a random list
 		// would not be independent, and their intervals would be too narrow.
-		lists[i] = sync.OnceValue(func() *suspectList {
-			list := tuning.imagine(t, stream.Key{}.For(Scout).Nth(i).Rand())
-			if choices > t.width { // a choice without the table costs about as much as a word of its profiles
-				list.tabulate(t)
-			}
-			return list
-		})
+		lists[i] = sync.OnceValue(func() *suspectList { return parameters.imagine(t, stream.Key{}.For(Scout).Nth(i).Rand()) })
 	}
 	return func(_ *offline.Prior, key stream.Key) session.Chooser {
-		number := key.For("suspects").Rand().IntN(len(lists))
 		return &scouting{
-			reach:  reach{profiles: p, suspectList: lists[number](), traits: t},
-			list:   number,
-			doubts: newDoubts(tuning.suspectWords(t), tuning.shyness), runs: make([]int32, t.profiles),
+			profiles: p, suspectList: lists[key.For("suspects").Rand().IntN(len(lists))](),
+			hidden: newHiddenFaults(parameters.suspectWords(t), parameters.Halvings), runs: make([]int32, t.profiles),
 		}
 	}
 }
 
-// scouting is scout in one session. Its state follows from the log, not from
-// its own choices, so a tester may run other tests than it names.
+// scouting is scout in one session.
 type scouting struct {
-	reach
-	list int // its number
+	*profiles
+	*suspectList
 
-	doubts   doubts
-	runs     []int32 // by profile
-	observed int     // executions
-	run      int     // tests
-	tried    int     // profiles
+	hidden hiddenFaults
+	runs   []int32 // by profile
+	run    int     // tests
+	tried  int     // profiles
 }
-
-// A Sharer is a chooser that reads one of a few large tables.
-type Sharer interface {
-	Shares() int // the table's number
-}
-
-// Shares returns the number of the session's list of suspects.
-func (s *scouting) Shares() int { return s.list }
 
 // Choose spreads with a chance equal to the share of profiles tried, and otherwise explores.
-func (s *scouting) Choose(t *session.Tester) (session.Choice, bool) {
+func (s *scouting) Choose(t *session.Tester) (session.Choice, error) {
 	s.observe(t)
 	switch {
 	case s.run == t.Suite.Size:
-		return session.Choice{}, false
+		return session.Choice{}, session.ErrNoTest
 	case t.Rand.IntN(len(s.tests)) < s.tried:
 		return picked(s.spread(t))
 	}
@@ -105,19 +94,13 @@ func (s *scouting) Choose(t *session.Tester) (session.Choice, bool) {
 }
 
 func (s *scouting) observe(t *session.Tester) {
-	for ; s.observed < len(t.Log); s.observed++ {
-		test := t.Log[s.observed].Test
-		if s.observed > 0 && test == t.Log[s.observed-1].Test {
-			continue
-		}
-		profile := int(s.of[test])
+	for ; s.run < len(t.Order); s.run++ {
+		profile := int(s.of[t.Order[s.run]])
 		if s.runs[profile] == 0 {
 			s.tried++
 		}
 		s.runs[profile]++
-		s.run++
-		s.load(profile)
-		s.doubts.run(s.row(0, profile), t.Rand)
+		s.hidden.run(s.reached.row(profile), t.Rand)
 	}
 }
 
@@ -129,24 +112,23 @@ func (s *scouting) explore(t *session.Tester) int {
 		candidates = drawn[:lateCandidates]
 	}
 	for i := 0; i < len(candidates); i += 2 {
-		candidates[i], candidates[i+1] = s.followLead(t), s.untried(t)
+		candidates[i], candidates[i+1] = s.reachingNewSuspect(t), s.untried(t)
 	}
-	s.load(candidates...)
 	best, most := 0, -1
-	for i, profile := range candidates {
-		if yield := s.doubts.yield(s.row(i, profile)); yield > most {
+	for _, profile := range candidates {
+		if yield := s.hidden.yield(s.reached.row(profile)); yield > most {
 			best, most = profile, yield
 		}
 	}
 	return best
 }
 
-// followLead draws a profile that reaches a suspect that no test has reached.
-// This finds the profiles that are too rare for luck.
-func (s *scouting) followLead(t *session.Tester) int {
-	if suspect, ok := s.doubts.unreached(t.Rand); ok {
-		if leads := s.leads.At(suspect); len(leads) > 0 {
-			return int(leads[t.Rand.IntN(len(leads))])
+// reachingNewSuspect draws a profile that reaches a suspect that no test has reached.
+// This finds the profiles that are too rare to be drawn by chance.
+func (s *scouting) reachingNewSuspect(t *session.Tester) int {
+	if suspect, ok := s.hidden.unreached(t.Rand); ok {
+		if reaching := s.reaching.At(suspect); len(reaching) > 0 {
+			return int(reaching[t.Rand.IntN(len(reaching))])
 		}
 	}
 	return s.untried(t)

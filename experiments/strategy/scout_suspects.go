@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"math/bits"
 	"math/rand/v2"
 
 	"onoff/datasets"
@@ -10,7 +11,7 @@ import (
 const (
 	leastSuspects  = 1536
 	mostListBits   = 1 << 30 // profiles times suspects
-	leadsKept      = 64      // for each suspect
+	reachingKept   = 64      // for each suspect
 	narrowingTries = 30
 )
 
@@ -19,8 +20,8 @@ const (
 // is to cover another block or to be in a pool.
 type suspectList struct {
 	suspects []suspect
-	leads    datasets.Sets // by suspect, some of the profiles that reach it
-	table    *bitMatrix    // by profile, the suspects that it reaches; nil until tabulate
+	reaching datasets.Sets // by suspect, some of the profiles that reach it
+	reached  bitMatrix     // by profile, the suspects that it reaches
 }
 
 // A suspect is the traits that a test needs to reach it: its block, then its
@@ -51,12 +52,12 @@ func newTraits(suite *datasets.Suite, p *profiles) traits {
 
 // suspectWords returns the length of a list, in words: enough for every block
 // to have a suspect with each number of conditions, if memory allows.
-func (tuning scoutTuning) suspectWords(t traits) int {
-	return wordsFor(max(min((tuning.conditions+1)*t.blocks, mostListBits/t.profiles), leastSuspects))
+func (p ScoutParameters) suspectWords(t traits) int {
+	return wordsFor(max(min((p.Conditions+1)*t.blocks, mostListBits/t.profiles), leastSuspects))
 }
 
-func (tuning scoutTuning) imagine(t traits, rng *rand.Rand) *suspectList {
-	suspects := make([]suspect, tuning.suspectWords(t)*wordBits)
+func (p ScoutParameters) imagine(t traits, rng *rand.Rand) *suspectList {
+	suspects := make([]suspect, p.suspectWords(t)*wordBits)
 	list := &suspectList{suspects: suspects}
 	sites := rng.Perm(t.blocks)
 	var reach sparseBitset
@@ -65,16 +66,31 @@ func (tuning scoutTuning) imagine(t traits, rng *rand.Rand) *suspectList {
 		site := int32(sites[i%t.blocks])
 		suspects[i] = suspect{site, site, site, site}
 		reach.set(t.row(int(site)))
-		for condition := range i * (tuning.conditions + 1) / len(suspects) {
+		for condition := range i * (p.Conditions + 1) / len(suspects) {
 			if trait, ok := t.divide(reach, rng); ok {
 				suspects[i][1+condition] = int32(trait)
 				reach.keep(t.row(trait))
 			}
 		}
 		reaching = reach.appendMembers(reaching[:0])
-		list.leads.Append(thin(reaching, leadsKept, rng))
+		list.reaching.Append(thin(reaching, reachingKept, rng))
 	}
+	list.tabulate(t)
 	return list
+}
+
+// tabulate works out the suspects that each profile reaches, a word of profiles at a time.
+func (l *suspectList) tabulate(t traits) {
+	l.reached = newBitMatrix(t.profiles, len(l.suspects))
+	for word := range t.width {
+		having := func(trait int32) uint64 { return t.words[int(trait)*t.width+word] }
+		rows := bitset(l.reached.words[word*wordBits*l.reached.width:])
+		for i, s := range l.suspects {
+			for all := having(s[0]) & having(s[1]) & having(s[2]) & having(s[3]); all != 0; all &= all - 1 {
+				rows.add(bits.TrailingZeros64(all)*len(l.suspects) + i)
+			}
+		}
+	}
 }
 
 // divide draws a trait that some of the profiles have, but not all.
@@ -97,4 +113,64 @@ func thin(values []int32, n int, rng *rand.Rand) []int32 {
 		values[i] = values[from+rng.IntN(to-from)]
 	}
 	return values[:n]
+}
+
+// hiddenFaults holds the imagined faults that a session has not yet revealed.
+// Each suspect stands for three. A test that reaches it always reveals the easy
+// one, the medium one with a chance of 2^-halvings, and the hard one with the
+// square of that.
+type hiddenFaults struct {
+	easy, medium, hard bitset
+	halvings           int
+}
+
+func newHiddenFaults(words int, halvings int) hiddenFaults {
+	return hiddenFaults{fullBitset(words), fullBitset(words), fullBitset(words), halvings}
+}
+
+// yield is in proportion to the number of faults that a test is expected to
+// reveal.
+func (h *hiddenFaults) yield(reached bitset) int {
+	easy, medium, hard := h.easy[:len(reached)], h.medium[:len(reached)], h.hard[:len(reached)]
+	easyFaults, mediumFaults, hardFaults := 0, 0, 0
+	for i, word := range reached {
+		easyFaults += bits.OnesCount64(word & easy[i])
+		mediumFaults += bits.OnesCount64(word & medium[i])
+		hardFaults += bits.OnesCount64(word & hard[i])
+	}
+	return (easyFaults<<h.halvings+mediumFaults)<<h.halvings + hardFaults
+}
+
+// run clears the faults that a test would have revealed.
+func (h *hiddenFaults) run(reached bitset, rng *rand.Rand) {
+	mediumFaults, hardFaults := sparseBits(h.halvings, rng), sparseBits(2*h.halvings, rng)
+	easy, medium, hard := h.easy[:len(reached)], h.medium[:len(reached)], h.hard[:len(reached)]
+	for i, word := range reached {
+		easy[i] &^= word
+		// One draw, rotated, serves every word: each bit has the same chance.
+		medium[i] &^= word & bits.RotateLeft64(mediumFaults, i)
+		hard[i] &^= word & bits.RotateLeft64(hardFaults, i)
+	}
+}
+
+// sparseBits returns a word whose bits are each set with a chance of 2^-halvings.
+func sparseBits(halvings int, rng *rand.Rand) uint64 {
+	word := ^uint64(0)
+	for range halvings {
+		word &= rng.Uint64()
+	}
+	return word
+}
+
+// unreached returns a suspect that no test has reached yet, if a short search finds one.
+func (h *hiddenFaults) unreached(rng *rand.Rand) (int, bool) {
+	const tries = 8
+	for range tries {
+		from := rng.IntN(len(h.easy) * wordBits)
+		if word := h.easy[from/wordBits]; word != 0 {
+			bit := (from + bits.TrailingZeros64(bits.RotateLeft64(word, -from))) % wordBits
+			return from/wordBits*wordBits + bit, true
+		}
+	}
+	return 0, false
 }

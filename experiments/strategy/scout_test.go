@@ -25,11 +25,11 @@ func TestProfilesGroupTestsThatLookAlike(t *testing.T) {
 	})
 }
 
-func TestDoubtsClearAtTheirChances(t *testing.T) {
+func TestHiddenFaultsAreRevealedAtTheirChances(t *testing.T) {
 	const words, runs, trials = 4, 8, 2000
 	reached, rng, mean := fullBitset(words), stream.Seed(1).Rand(), 0.0
 	for range trials {
-		d := newDoubts(words, 3)
+		d := newHiddenFaults(words, 3)
 		for range runs {
 			d.run(reached, rng)
 		}
@@ -47,7 +47,7 @@ func TestScoutSeeksOutRareCombinations(t *testing.T) {
 		return block < 2 && (test == 777 || test%2 == block) || block >= 2 && rng.IntN(2) == 0
 	}
 	target := newTarget(t, madeUp(2000, 14, 1, covers, func(test, _ int) bool { return test == 777 }), 40)
-	if found := target.meanCurve(scout.Prepare(target.Setting), nil, stream.Seed(1), 100)[39]; found < 0.9 {
+	if found := target.meanCurve(scout.Prepare(target.Setting), stream.Seed(1), 100)[39]; found < 0.9 {
 		t.Errorf("found in %.2f of sessions; chance alone gives 0.02", found)
 	}
 }
@@ -56,9 +56,13 @@ func TestScoutFindsOnOffsFaultsSooner(t *testing.T) {
 	// On tcas coverage says little, and scout must at least keep up.
 	for name, least := range map[string]float64{"printtokens": 4, "tcas": 1} {
 		target, key := bundledTarget(t, name), stream.Seed(1)
-		reference := target.meanCurve(onOff.Prepare(target.Setting), nil, key, 500)
-		if got := against(reference, target.meanCurve(scout.Prepare(target.Setting), nil, key, 500)); got.saving < least {
-			t.Errorf("%s: saving %.2f, want %v", name, got.saving, least)
+		reference := target.meanCurve(onOff.Prepare(target.Setting), key, 500)
+		testsNeeded := func(curve []float64) float64 {
+			steps, _ := slices.BinarySearch(curve, reference[len(reference)-1])
+			return float64(steps + 1)
+		}
+		if saving := testsNeeded(reference) / testsNeeded(target.meanCurve(scout.Prepare(target.Setting), key, 500)); saving < least {
+			t.Errorf("%s: saving %.2f, want %v", name, saving, least)
 		}
 	}
 }
@@ -102,16 +106,4 @@ func TestScoutNextNamesWhatIsLeftAfterAnyLog(t *testing.T) {
 	}
 	forSmallSubjects(t, check)
 	check(t, twoPools(t))
-}
-
-func TestScoutChoosesAlikeWithAndWithoutItsTable(t *testing.T) {
-	check := func(t *testing.T, target *target) {
-		_, with := target.play(tunedScout.prepare(target.Setting), 7)
-		with = slices.Clone(with)
-		if _, without := target.play(tunedScout.prepareFor(target.Setting, 0), 7); !slices.Equal(with, without) {
-			t.Fatalf("ran %v with the table, and %v without", testsRun(with), testsRun(without))
-		}
-	}
-	forSmallSubjects(t, check)
-	check(t, bundledTarget(t, "printtokens"))
 }

@@ -1,7 +1,3 @@
-// Package strategy holds On-Off and every strategy that it is compared with.
-//
-// A strategy chooses tests through a session.Tester, which holds no faults.
-// Only those that declare PrepareWithFaults are shown the fault matrix.
 package strategy
 
 import (
@@ -28,6 +24,7 @@ var all = []Strategy{
 	greedyCoverage,
 	adaptiveRandom,
 	scout,
+	oracleTechnique,
 	oracle,
 }
 
@@ -53,15 +50,20 @@ const (
 	NeedsHistory
 )
 
-// A Strategy is a way to spend a test budget.
+// A Strategy is a way to spend a test budget. Any package may define one: the
+// simulator, the studies and live advice need nothing but these fields.
 type Strategy struct {
-	Name          string
-	Kind          Kind
-	History       HistoryUse
-	NeedsCoverage bool
-	// These say which Parameters it reads. The others are no part of its sessions' cache key.
-	SizesIterations bool // Epsilon and Delta
-	Smooths         bool // C and Update
+	Name    string
+	Kind    Kind
+	History HistoryUse
+
+	// Needs says what a suite lacks for the strategy, or returns nil. It is
+	// nil if any suite will do.
+	Needs func(*datasets.Suite) error
+	// Reads returns a copy of only those parameters that the strategy reads,
+	// and is nil if it reads none. They are the part of its sessions' cache key
+	// that a config can tune. Prepare gets no others, so none can be forgotten.
+	Reads func(Parameters) Parameters
 
 	// Prepare does the work that all sessions on one subject can share.
 	Prepare func(Setting) Start
@@ -71,16 +73,22 @@ type Strategy struct {
 
 // A Setting is what a strategy knows before a session starts.
 type Setting struct {
-	Suite      *datasets.Suite
 	Techniques []session.Technique
-	Budget     int
+	Cost       session.Cost
+	Budget     float64 // +Inf in a live session
 	Parameters Parameters
 	Stream     stream.Key // for any randomness in Prepare
+
+	// Strategy.For takes these from the subject.
+	Subject string
+	Tests   []string // their ids
+	Suite   *datasets.Suite
 }
 
-// Start begins one session, and may be called from many goroutines. The prior
-// is nil without a history. The key is for randomness that must be repeatable
-// from the log alone; all other randomness comes from the tester.
+// Start begins one session, and may be called from many goroutines: the state
+// of a session belongs in the chooser. The prior is nil without a history. The
+// key is for randomness that must be repeatable from the log alone; all other
+// randomness comes from the tester.
 type Start func(prior *offline.Prior, key stream.Key) session.Chooser
 
 // Names returns the names of the strategies that are not techniques.
@@ -106,15 +114,30 @@ func (s Strategy) Unsupported(suite *datasets.Suite, hasHistory bool) error {
 	switch {
 	case s.Kind == OneTechnique:
 		return session.Unsupported(suite, s.Name)
-	case s.NeedsCoverage && suite.Blocks == 0:
-		return errors.New("it has no coverage.txt")
 	case s.History == NeedsHistory && !hasHistory:
 		return errors.New("it has no [[history]] of another program")
+	case s.Needs != nil:
+		return s.Needs(suite)
 	}
 	return nil
 }
 
-// Pace returns how many executions the strategy gets for each unit of budget.
+func needsCoverage(suite *datasets.Suite) error {
+	if suite.Blocks == 0 {
+		return errors.New("it has no coverage.txt")
+	}
+	return nil
+}
+
+// Parameters returns the parameters with a zero for each that the strategy does not read.
+func (s Strategy) Parameters(all Parameters) Parameters {
+	if s.Reads == nil {
+		return Parameters{}
+	}
+	return s.Reads(all)
+}
+
+// Pace returns how many times the budget the strategy gets.
 func (s Strategy) Pace(techniques int) int {
 	if s.Kind == LargerBudget {
 		return techniques
@@ -124,6 +147,8 @@ func (s Strategy) Pace(techniques int) int {
 
 // For prepares the strategy for the subject, hiding the faults from all but SeesFaults.
 func (s Strategy) For(subject *datasets.Subject, setting Setting) Start {
+	setting.Subject, setting.Tests, setting.Suite = subject.Name, subject.Tests, &subject.Suite
+	setting.Parameters = s.Parameters(setting.Parameters)
 	if s.Kind == SeesFaults {
 		return s.PrepareWithFaults(setting, subject)
 	}
@@ -133,4 +158,9 @@ func (s Strategy) For(subject *datasets.Subject, setting Setting) Start {
 // stateless starts every session with the same function.
 func stateless(choose session.ChooserFunc) Start {
 	return func(*offline.Prior, stream.Key) session.Chooser { return choose }
+}
+
+// picked is the choice of a test that no technique drew.
+func picked(test int32) (session.Choice, error) {
+	return session.Choice{Test: test, Technique: session.NoTechnique}, nil
 }

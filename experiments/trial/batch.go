@@ -78,18 +78,21 @@ func (t *Trial) Run(ctx context.Context, batch Batch, prior *offline.Prior) (res
 	r := recorder{Trial: t, sessions: NewSessions()}
 	r.curve.grow(t.Budget)
 	r.found.grow(len(t.Subject.Faults))
-	simulator := session.NewSimulator(t.Subject, t.Techniques)
-	for _, repetition := range t.playingOrder(batch, prior) {
+	simulator := session.NewSimulator(t.Subject, t.Techniques, session.Executions)
+	for i := range batch.Count {
+		repetition := batch.First + i*batch.Stride
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		key := t.Stream.Nth(repetition)
 		chooser := t.Start(prior, key)
-		finds, log := simulator.Play(chooser, t.Budget*t.Pace, key.Rand())
+		played, err := simulator.Play(chooser, float64(t.Budget*t.Pace), key.Rand())
+		if err != nil {
+			return nil, err
+		}
 		row := r.sessions.Row().Int(repetition + 1).Real(historyNumber(batch))
-		r.recordIterations(r.recordFinds(row, finds), chooser, len(log))
+		r.recordIterations(r.recordFinds(row, played.Finds), chooser, len(played.Log))
 	}
-	r.sessions = r.sessions.SortedBy("repetition")
 	r.curve.accumulate()
 	r.alpha.accumulate()
 	r.curve.setCount(batch.Count)
@@ -109,7 +112,7 @@ func historyNumber(batch Batch) float64 {
 func (r *recorder) recordFinds(row results.Row, finds []session.Find) results.Row {
 	area, late := 0, 0
 	for before, find := range finds {
-		step := (find.Execution - 1) / r.Pace
+		step := (int(find.Spent) - 1) / r.Pace
 		r.curve.sum[step]++
 		r.curve.squares[step] += float64(2*before + 1) // (k+1)² − k²
 		r.found.add(int(find.Fault), 1)

@@ -25,7 +25,7 @@ func play(t *testing.T, subject *datasets.Subject, name string, techniques []str
 		t.Fatal(err)
 	}
 	s := strategy.Find(name)
-	start := s.For(subject, strategy.Setting{Suite: &subject.Suite, Techniques: prepared, Budget: budget, Parameters: strategy.PaperParameters()})
+	start := s.For(subject, strategy.Setting{Suite: &subject.Suite, Techniques: prepared, Cost: session.Executions, Budget: float64(budget), Parameters: strategy.DefaultParameters()})
 	trial := Trial{Subject: subject, Techniques: prepared, Budget: budget, Pace: s.Pace(len(techniques)), Start: start, Stream: stream.Seed(1)}
 	batches := Batches(repetitions, 1)
 	outcome := NewOutcome(batches)

@@ -71,7 +71,7 @@ func defaults() *Config {
 		Seed:        1,
 		Repetitions: 1000,
 		Histories:   20,
-		Parameters:  strategy.PaperParameters(),
+		Parameters:  strategy.DefaultParameters(),
 		Settings:    offline.PaperSettings(),
 		Procedure:   offline.Procedure{Selection: offline.Basic, Learner: offline.AnyLearner},
 		Figures:     figures.DefaultStyle(),

@@ -24,7 +24,6 @@ const (
 	maxHistories   = 1000
 	maxSplits      = 100_000
 	maxSweptValues = 1000
-	minEpsilon     = 1e-6
 )
 
 // validate checks all that can be checked without reading a subject.
@@ -33,12 +32,9 @@ func (c *Config) validate() error {
 		c.upTo("repetitions", c.Repetitions, maxRepetitions),
 		c.upTo("histories", c.Histories, maxHistories),
 		c.upTo("splits", c.Splits, maxSplits),
-		c.require("epsilon", c.Epsilon >= minEpsilon && c.Epsilon <= 1, "from 0.000001 to 1"),
-		c.require("delta", c.Delta > 0 && c.Delta <= 0.5, "above 0 and at most 0.5"),
-		c.require("c", c.C >= 1 && c.C <= 1e6, "from 1 to 1000000, so that α is at most 1"),
+		c.Locate(c.Parameters.Validate()),
 		c.require("train_share", c.TrainShare > 0 && c.TrainShare < 1, "between 0 and 1"),
 		c.require("significance", c.Significance > 0 && c.Significance < 1, "between 0 and 1"),
-		c.oneOf("update", string(c.Update), string(strategy.AsPrinted), string(strategy.Smoothing)),
 		c.oneOf("features", string(c.Features), string(session.Before), string(session.After)),
 		c.oneOf("selection", c.Selection, offline.Basic, offline.Zimmermann),
 		c.oneOf("learner", c.Learner, append(learn.Names(), offline.AnyLearner)...),
@@ -56,6 +52,9 @@ func (c *Config) validate() error {
 
 // Locate points an error in the figures or slurm table to its line.
 func (c *Config) Locate(err error) error {
+	if parameter, ok := errors.AsType[*strategy.ParameterError](err); ok {
+		return c.Errorf(parameter.Key, "%v", err)
+	}
 	if style, ok := errors.AsType[*figures.StyleError](err); ok {
 		return c.Errorf("figures."+style.Key, "%v", err)
 	}

@@ -139,11 +139,14 @@ func planSessions(h *past, cfg *config.Config, path string, entry config.History
 			return nil, err
 		}
 		start := strategy.Find(strategy.AllRan).For(data, strategy.Setting{})
-		simulator, logs := session.NewSimulator(data, techniques), map[string][]byte{}
+		simulator, logs := session.NewSimulator(data, techniques, session.Executions), map[string][]byte{}
 		for _, draw := range draws {
 			key := stream.Seed(cfg.Seed).For("history", h.name, draw)
-			_, executions := simulator.Play(start(nil, key), entry.Budget, key.Rand())
-			if logs[draw], err = session.Transcribe(data, techniques, executions).MarshalArrow(); err != nil {
+			played, err := simulator.Play(start(nil, key), float64(entry.Budget), key.Rand())
+			if err != nil {
+				return nil, err
+			}
+			if logs[draw], err = session.Transcribe(data, techniques, played.Log).MarshalArrow(); err != nil {
 				return nil, err
 			}
 		}

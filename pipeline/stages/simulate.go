@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"onoff/experiments/offline"
+	"onoff/experiments/session"
 	"onoff/experiments/strategy"
 	"onoff/experiments/stream"
 	"onoff/experiments/trial"
@@ -32,12 +33,7 @@ func (p *planner) run(cfg *config.Config, t *target, s strategy.Strategy) *run {
 	}
 	inputs := append(t.poolSettings(pools), setting("seed", cfg.Seed), setting("strategy", s.Name),
 		setting("budget", t.budget), setting("techniques", techniques))
-	if s.SizesIterations {
-		inputs = append(inputs, setting("epsilon", cfg.Epsilon), setting("delta", cfg.Delta))
-	}
-	if s.Smooths {
-		inputs = append(inputs, setting("c", cfg.C), setting("update", cfg.Update))
-	}
+	inputs = append(inputs, setting("parameters", fmt.Sprintf("%+v", s.Parameters(cfg.Parameters))))
 	var choices []*choice
 	if s.History != strategy.IgnoresHistory {
 		choices = t.choices
@@ -70,7 +66,7 @@ func prepare(result work.Lookup, cfg *config.Config, t *target, s strategy.Strat
 	}
 	seed := stream.Seed(cfg.Seed)
 	start := s.For(data, strategy.Setting{
-		Suite: &data.Suite, Techniques: techniques, Budget: t.budget, Parameters: cfg.Parameters,
+		Techniques: techniques, Cost: session.Executions, Budget: float64(t.budget), Parameters: cfg.Parameters,
 		Stream: seed.For("prepare", t.name, s.Name),
 	})
 	return &trial.Trial{
