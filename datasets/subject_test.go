@@ -202,7 +202,7 @@ func TestFailedWriteLeavesNothing(t *testing.T) {
 	var b Builder
 	b.Reveal(b.Test("t"), b.Fault("f"))
 	root := t.TempDir()
-	err := WriteSubject(filepath.Join(root, "new", "s"), &b, WriteOptions{Notes: texts{"no/such/folder": ""}})
+	err := WriteSubject(t.Context(), filepath.Join(root, "new", "s"), &b, WriteOptions{Notes: texts{"../outside": ""}})
 	if left, _ := os.ReadDir(root); err == nil || len(left) > 0 {
 		t.Errorf("got %v, and left %v", err, left)
 	}

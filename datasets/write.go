@@ -2,121 +2,107 @@ package datasets
 
 import (
 	"bufio"
+	"context"
 	"errors"
-	"io/fs"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"onoff/internal/input"
+	"onoff/internal/publish"
 )
 
 // WriteOptions says how WriteSubject writes.
 type WriteOptions struct {
-	// Replace allows a subject that is already in the folder to be replaced.
+	// Replace allows a subject that is already in the folder to be replaced. Those
+	// of its files that onoff is not known to have written are kept in a subfolder.
 	Replace bool
-	// Inputs are the files that the subject is made from. They are never replaced.
+	// Inputs are the files and folders that the subject is made from. They are never replaced.
 	Inputs []string
 	// Notes holds further files by name, such as PROVENANCE.md.
 	Notes map[string]string
+	// Messages, if not nil, is told of files that were kept.
+	Messages io.Writer
 }
 
 // CheckDestination returns the *input.Error with which WriteSubject would
 // refuse dir, so that a command can fail before it starts work.
-func CheckDestination(dir string, options WriteOptions) error {
-	_, err := inTheWay(dir, options)
+func CheckDestination(ctx context.Context, dir string, options WriteOptions) error {
+	folder, _, err := openDestination(ctx, dir, options)
+	if err == nil {
+		folder.Close()
+	}
 	return err
 }
 
-// inTheWay returns the files of dir that writing a subject would replace.
-func inTheWay(dir string, options WriteOptions) ([]string, error) {
-	old, err := SubjectFiles(os.DirFS(dir))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
+// openDestination also returns the files that a subject would replace there.
+func openDestination(ctx context.Context, dir string, options WriteOptions) (*publish.Folder, []string, error) {
+	// Every command that makes a subject can replace that of another.
+	folder, err := publish.Open(ctx, dir, "subject", options.Messages)
 	if err != nil {
-		return nil, input.Errorf(dir, 0, "cannot be a subject's folder: %v", errors.Unwrap(err))
+		return nil, nil, err
 	}
+	folder.Protect(options.Inputs...)
+	old, err := inTheWay(folder, dir, options)
+	if err != nil {
+		folder.Close()
+	}
+	return folder, old, err
+}
+
+func inTheWay(folder *publish.Folder, dir string, options WriteOptions) ([]string, error) {
+	old, err := SubjectFiles(os.DirFS(dir))
+	if err != nil {
+		return nil, input.FileError(dir, err)
+	}
+	isSubject := len(old) > 0 && strings.HasPrefix(strings.ToLower(old[0]), outcomesFile)
 	for _, note := range slices.Sorted(maps.Keys(options.Notes)) {
-		if _, err := os.Lstat(filepath.Join(dir, note)); err == nil {
+		if _, err := os.Stat(filepath.Join(dir, note)); err == nil {
 			old = append(old, note)
 		}
 	}
 	for _, name := range old {
-		if slices.ContainsFunc(options.Inputs, func(path string) bool { return input.SameFile(path, filepath.Join(dir, name)) }) {
-			return nil, input.Errorf(dir, 0, "its %s is an input, and would be replaced with the rest of the subject: name another folder", name)
+		if err := folder.CheckNotInput(name); err != nil {
+			return nil, err
 		}
 	}
-	if len(old) > 0 && !options.Replace {
+	if isSubject && !options.Replace {
 		return nil, input.Errorf(dir, 0, "already exists and holds %s: name another folder, or replace the subject with --force", old[0])
+	}
+	for _, name := range old {
+		// What onoff wrote without the outcomes is left by a process that was killed.
+		if !isSubject && !folder.Wrote(name) {
+			return nil, input.Errorf(dir, 0, "already exists and holds %s, which onoff did not write: move that file, or name another folder", name)
+		}
 	}
 	return old, nil
 }
 
 // WriteSubject writes the builder's subject into dir, which it makes if need be.
 // Files there that are not a subject's are left alone. At no moment can dir be
-// read as a part of a subject, and a failure leaves it as it was.
-func WriteSubject(dir string, b *Builder, options WriteOptions) (err error) {
-	old, err := inTheWay(dir, options)
-	if err != nil {
-		return err
-	}
+// read as a part of a subject. If ctx is cancelled, dir stays as it was.
+func WriteSubject(ctx context.Context, dir string, b *Builder, options WriteOptions) error {
 	if limit := b.Exceeded(); limit != "" {
 		return input.Errorf(dir, 0, "%s", limit)
 	}
-	made := missingFolders(dir)
-	defer func() {
-		for i := 0; err != nil && i < len(made); i++ {
-			os.Remove(made[i])
-		}
-	}()
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	stage, err := os.MkdirTemp(dir, ".writing-")
+	folder, old, err := openDestination(ctx, dir, options)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(stage)
+	defer folder.Close()
 	files := b.files(options.Notes)
-	for _, file := range files {
-		if err := file.writeInto(stage); err != nil {
-			return err
-		}
-	}
-	return install(dir, stage, old, files)
-}
-
-// missingFolders returns dir and those of its parents that do not exist.
-func missingFolders(dir string) (missing []string) {
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
-			missing = append(missing, dir)
-		}
-	}
-	return missing
-}
-
-// install swaps the old files for the staged ones. The outcomes, which make a
-// folder a subject, go first and come last.
-func install(dir, stage string, old []string, files []outputFile) error {
-	var moves [][2]string
 	for _, name := range old {
-		moves = append(moves, [2]string{filepath.Join(dir, name), filepath.Join(stage, "old-"+name)})
+		folder.Displace(name, slices.ContainsFunc(files, func(f outputFile) bool { return f.name == name }))
 	}
-	for _, file := range slices.Backward(files) {
-		moves = append(moves, [2]string{filepath.Join(stage, file.name), filepath.Join(dir, file.name)})
-	}
-	for i, move := range moves {
-		if err := os.Rename(move[0], move[1]); err != nil {
-			for _, done := range slices.Backward(moves[:i]) {
-				err = errors.Join(err, os.Rename(done[1], done[0]))
-			}
+	for _, file := range files {
+		if err := folder.AddFrom(file.name, func(w io.Writer) error { return file.writeTo(ctx, w) }); err != nil {
 			return err
 		}
 	}
-	return nil
+	return folder.Commit(outcomesFile)
 }
 
 // An outputFile's write may ignore errors, which a bufio.Writer keeps for Flush.
@@ -125,12 +111,16 @@ type outputFile struct {
 	write func(*bufio.Writer)
 }
 
-func (f outputFile) writeInto(dir string) error {
-	file, err := os.Create(filepath.Join(dir, f.name))
-	if err != nil {
-		return err
-	}
-	w := bufio.NewWriterSize(file, 256<<10)
-	f.write(w)
-	return errors.Join(w.Flush(), file.Sync(), file.Close())
+// writeTo returns as soon as ctx is cancelled, since a large file takes seconds.
+func (f outputFile) writeTo(ctx context.Context, w io.Writer) error {
+	text, pipe := io.Pipe()
+	defer text.Close()
+	defer context.AfterFunc(ctx, func() { pipe.Close() })()
+	go func() {
+		buffered := bufio.NewWriterSize(pipe, 256<<10)
+		f.write(buffered)
+		pipe.CloseWithError(buffered.Flush())
+	}()
+	_, err := io.Copy(w, text)
+	return errors.Join(err, context.Cause(ctx))
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,8 +69,8 @@ for any part of it (ESTest, ^dev_).`,
 }
 
 func addSubject(ctx context.Context, dir string, request importers.Request, replace bool) (*datasets.Subject, []string, error) {
-	options := datasets.WriteOptions{Replace: replace, Inputs: request.Paths, Notes: map[string]string{provenanceFile: ""}}
-	if err := datasets.CheckDestination(dir, options); err != nil {
+	options := datasets.WriteOptions{Replace: replace, Inputs: slices.Concat(request.Paths, request.Coverage, request.Source, []string{request.Correct}), Messages: os.Stderr, Notes: map[string]string{provenanceFile: ""}}
+	if err := datasets.CheckDestination(ctx, dir, options); err != nil {
 		return nil, nil, err
 	}
 	imported, err := untilInterrupted(ctx, func() (*importers.Import, error) { return importers.Read(request) })
@@ -76,7 +78,7 @@ func addSubject(ctx context.Context, dir string, request importers.Request, repl
 		return nil, nil, err
 	}
 	options.Notes[provenanceFile] = imported.Provenance()
-	if err := datasets.WriteSubject(dir, &imported.Builder, options); err != nil {
+	if err := datasets.WriteSubject(ctx, dir, &imported.Builder, options); err != nil {
 		return nil, nil, err
 	}
 	folder, err := subjects.OnDisk(dir)

@@ -92,7 +92,7 @@ func TestRealReportsThatAreNoMatrix(t *testing.T) {
 func coveringPairs(t *testing.T, im *Import) (pairs int) {
 	t.Helper()
 	dir := t.TempDir()
-	if err := datasets.WriteSubject(dir, &im.Builder, datasets.WriteOptions{}); err != nil {
+	if err := datasets.WriteSubject(t.Context(), dir, &im.Builder, datasets.WriteOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	text, err := input.ReadFile(filepath.Join(dir, "coverage.txt"))

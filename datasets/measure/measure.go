@@ -53,7 +53,7 @@ func Measure(ctx context.Context, path string, options Options) (summary string,
 			return "", m.file.Errorf("pools."+p.name, "%v", err)
 		}
 	}
-	if err := datasets.CheckDestination(m.Out, m.writeOptions("")); err != nil {
+	if err := datasets.CheckDestination(ctx, m.Out, m.writeOptions("")); err != nil {
 		return "", err
 	}
 	metrics, err := m.staticMetrics()
@@ -71,7 +71,7 @@ func Measure(ctx context.Context, path string, options Options) (summary string,
 	if err := m.runAll(ctx); err != nil {
 		return "", m.stopped(ctx, err)
 	}
-	return m.write(metrics)
+	return m.write(ctx, metrics)
 }
 
 // stopped says what became of the work done before an error.

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,7 @@ func (m *measurement) writeOptions(provenance string) datasets.WriteOptions {
 }
 
 // write turns the journal into the subject, and returns its summary.
-func (m *measurement) write(metrics []datasets.Metric) (string, error) {
+func (m *measurement) write(ctx context.Context, metrics []datasets.Metric) (string, error) {
 	b := &datasets.Builder{Metrics: metrics}
 	counts := tally{failures: make([]int, len(m.faults))}
 	for _, fault := range m.faults {
@@ -62,7 +63,7 @@ func (m *measurement) write(metrics []datasets.Metric) (string, error) {
 		m.journal.discard()
 		return "", err
 	}
-	if err := datasets.WriteSubject(m.Out, b, m.writeOptions(m.provenance(&counts))); err != nil {
+	if err := datasets.WriteSubject(ctx, m.Out, b, m.writeOptions(m.provenance(&counts))); err != nil {
 		return "", err
 	}
 	m.journal.discard()

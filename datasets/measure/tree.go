@@ -75,7 +75,7 @@ func (t *tree) add(path, name string, skipped []fs.FileInfo) error {
 	}
 	skipped = append(skipped, info) // a link may lead back here
 	for _, child := range children {
-		if child.Name() == ".git" || child.Name() == journalName {
+		if child.Name() == ".git" || child.Name() == ".onoff" || child.Name() == journalName {
 			continue
 		}
 		if err := t.add(filepath.Join(path, child.Name()), filepath.Join(name, child.Name()), skipped); err != nil {

@@ -1,29 +1,136 @@
 package publish
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"onoff/internal/input"
 )
 
+// A change is a file that waits in the staging folder.
+type change struct {
+	path, temp string
+	edited     bool // the user has edited the file that it replaces
+}
+
+// Add makes a file ready for Commit and returns its SHA-256. It changes
+// nothing that the user sees, and keeps no reference to content.
+func (f *Folder) Add(path string, content []byte) (sha256 string, err error) {
+	added := entry{path, Hash(content)}
+	return added.SHA256, f.add(added, func(temp string) error { return os.WriteFile(temp, content, 0o666) })
+}
+
+// AddFrom is Add for a file that is too large to hold in memory.
+func (f *Folder) AddFrom(path string, write func(io.Writer) error) error {
+	streamed, err := f.tempPath("streamed")
+	if err != nil {
+		return err
+	}
+	file, err := os.Create(streamed)
+	if err != nil {
+		return err
+	}
+	hash := sha256.New()
+	if err := errors.Join(write(io.MultiWriter(file, hash)), file.Close()); err != nil {
+		return err
+	}
+	return f.add(entry{path, hex.EncodeToString(hash.Sum(nil))}, func(temp string) error { return os.Rename(streamed, temp) })
+}
+
+// add calls stage to make the file in the staging folder, if it is needed.
+func (f *Folder) add(added entry, stage func(temp string) error) error {
+	switch {
+	case !publishable(added.Path):
+		return fmt.Errorf("%q cannot be the name of an output", added.Path)
+	case f.added.has(added):
+		return nil
+	case f.added.hasPath(added.Path):
+		return fmt.Errorf("two different outputs are named %q", added.Path)
+	}
+	f.added.add(added)
+	c := change{path: added.Path}
+	switch present, err := HashFile(f.place(c.path)); {
+	case errors.Is(err, fs.ErrNotExist):
+	case present == added.SHA256:
+		f.aside = slices.DeleteFunc(f.aside, func(name string) bool { return f.isSame(name, c.path) })
+		return nil
+	case slices.ContainsFunc(f.aside, func(name string) bool { return f.isSame(name, c.path) }):
+	case err != nil:
+		return err
+	case f.written.hasContent(entry{c.path, present}):
+	case f.written.hasPath(c.path):
+		c.edited = true
+	default:
+		return input.Errorf(f.place(c.path), 0,
+			"onoff %s did not write this file and will not replace it; move it, or choose another folder with --out", f.command)
+	}
+	var err error
+	if c.temp, err = f.tempPath(strconv.Itoa(len(f.staged))); err != nil {
+		return err
+	}
+	f.staged = append(f.staged, c)
+	return stage(c.temp)
+}
+
+func (f *Folder) tempPath(name string) (string, error) {
+	return filepath.Join(f.stagingDir(), name+partial), os.MkdirAll(f.stagingDir(), 0o777)
+}
+
+// isSame reports whether two names are one, perhaps in another letter case on a
+// file system that ignores it.
+func (f *Folder) isSame(a, b string) bool {
+	return a == b || strings.EqualFold(a, b) && input.SameFile(f.place(a), f.place(b))
+}
+
+// Displace has Commit take a file out of the way, as when the user gives
+// --force. Unless the command wrote it, it is kept under "replaced". Call
+// Displace before Add.
+func (f *Folder) Displace(path string, willAdd bool) {
+	// Commit would remove what a link leads to, and leave the link.
+	if !f.Wrote(path) || !willAdd && isLink(f.place(path)) {
+		f.aside = append(f.aside, path)
+	}
+}
+
 // Commit puts the added files in place and removes those of earlier runs that
-// were not added. If seal names an added file that changes, its old version
-// goes first and its new one comes last: a folder that has it is complete.
+// were not added. If seal names an added file, it goes before any other changes
+// and comes back last: a folder that has it is complete.
 func (f *Folder) Commit(seal string) error {
-	final := newLedger(f.added)
-	if len(f.staged) == 0 && maps.Equal(final, f.written) {
+	var stale []entry
+	for _, old := range f.written.sorted() {
+		if !slices.ContainsFunc(f.added.like(old.Path), func(e entry) bool { return f.isSame(e.Path, old.Path) }) {
+			stale = append(stale, old)
+		}
+	}
+	changed := slices.Clone(f.aside)
+	for _, c := range f.staged {
+		changed = append(changed, c.path)
+	}
+	for _, old := range stale {
+		changed = append(changed, old.Path)
+	}
+	for _, path := range changed {
+		if err := f.CheckNotInput(path); err != nil {
+			return err
+		}
+	}
+	if len(changed) == 0 && slices.Equal(f.added.sorted(), f.written.sorted()) {
 		return nil
 	}
-	for _, step := range f.steps(final, seal) {
+	for _, step := range f.steps(stale, seal) {
 		if err := f.beforeStep(); err != nil {
 			return err
 		}
@@ -36,31 +143,56 @@ func (f *Folder) Commit(seal string) error {
 
 // steps lists the commit's changes to the disk. The ledger owns both the old
 // files and the new from before the first change until after the last.
-func (f *Folder) steps(final ledger, seal string) []func() error {
-	both := maps.Clone(f.written)
-	maps.Copy(both, final)
-	steps := []func() error{f.flushStaged, func() error { return f.writeLedger(both) }}
-	var replacements, sealing []func() error
+func (f *Folder) steps(stale []entry, seal string) []func() error {
+	both := newLedger(slices.Concat(f.written.sorted(), f.added.sorted()))
+	var keeping, unsealing, removing, installing, sealing []func() error
 	for _, c := range f.staged {
-		install := func() error { return f.install(c) }
-		switch {
-		case c.edited:
-			steps = append(steps, func() error { return f.setAside(c.path) })
-		case c.path == seal:
-			steps = slices.Insert(steps, 2, func() error { return removeIfPresent(f.place(seal)) })
+		if c.edited {
+			keeping = append(keeping, func() error { return f.keepEdited(c.path) })
 		}
+		install := func() error { return install(c.temp, f.place(c.path)) }
 		if c.path == seal {
 			sealing = append(sealing, install)
 		} else {
-			replacements = append(replacements, install)
+			installing = append(installing, install)
 		}
 	}
-	for _, old := range f.written.sorted() {
-		if !f.stillWanted(old.Path) {
-			steps = append(steps, func() error { return f.removeStale(old) })
-		}
+	switch {
+	case slices.ContainsFunc(f.aside, func(name string) bool { return f.isSame(name, seal) }):
+	case len(sealing) > 0:
+		unsealing = append(unsealing, func() error { return removeIfPresent(followLinks(f.place(seal))) })
+	case f.added.hasPath(seal): // unchanged, so it only steps out
+		file := followLinks(f.place(seal))
+		unsealing = append(unsealing, func() error { return os.Rename(file, partialBeside(file)) })
+		sealing = append(sealing, func() error { return os.Rename(partialBeside(file), file) })
 	}
-	return append(slices.Concat(steps, replacements, sealing), func() error { return f.writeLedger(final) })
+	for _, name := range f.aside {
+		removing = append(removing, func() error { return f.keepReplaced(name) })
+	}
+	for _, old := range stale {
+		removing = append(removing, func() error { return f.removeStale(old) })
+	}
+	opening := []func() error{f.flushStaged, f.removePartials, func() error { return f.writeLedger(both) }}
+	return append(slices.Concat(opening, keeping, unsealing, removing, installing, sealing), func() error { return f.writeLedger(f.added) })
+}
+
+// flushStaged puts the staged files on the disk, so that a power cut cannot
+// leave an empty one in place. File systems merge flushes that overlap.
+func (f *Folder) flushStaged() error {
+	var group errgroup.Group
+	group.SetLimit(32)
+	for _, c := range f.staged {
+		group.Go(func() error { return flush(c.temp) })
+	}
+	return group.Wait()
+}
+
+// removePartials removes what a killed commit left beside the files.
+func (f *Folder) removePartials() error {
+	for _, e := range f.written.sorted() {
+		_ = os.Remove(partialBeside(followLinks(f.place(e.Path)))) // there is none, usually
+	}
+	return nil
 }
 
 func (f *Folder) writeLedger(l ledger) error {
@@ -68,64 +200,52 @@ func (f *Folder) writeLedger(l ledger) error {
 	if err != nil {
 		return err
 	}
-	temp, err := f.stage("ledger", content)
+	temp, err := f.tempPath("ledger")
 	if err != nil {
 		return err
 	}
-	if err := flush(temp); err != nil {
+	if err := errors.Join(os.WriteFile(temp, content, 0o666), flush(temp)); err != nil {
 		return err
 	}
-	return os.Rename(temp, f.ledgerPath())
+	return install(temp, f.ledgerPath())
 }
 
-func (f *Folder) install(c change) error {
-	if err := os.MkdirAll(filepath.Dir(f.place(c.path)), 0o777); err != nil {
+// keepEdited copies an output that the user edited to where its old numbers
+// cannot be taken for results.
+func (f *Folder) keepEdited(name string) error {
+	kept := f.freeName("edited", name)
+	fmt.Fprintf(f.notes, "%s was edited since it was written; that version is kept as %s.\n", f.place(name), kept)
+	return copyFile(f.place(name), kept)
+}
+
+func (f *Folder) keepReplaced(name string) error {
+	kept := f.freeName("replaced", name)
+	fmt.Fprintf(f.notes, "The old %s may be your own work, so it is kept as %s.\n", name, kept)
+	if err := os.MkdirAll(filepath.Dir(kept), 0o777); err != nil {
 		return err
 	}
-	return os.Rename(c.temp, f.place(c.path))
+	return os.Rename(f.place(name), kept)
 }
 
-// setAside moves an output that the user edited to a free name under "edited",
-// where its old numbers cannot be taken for results.
-func (f *Folder) setAside(name string) error {
+func (f *Folder) freeName(dir, name string) string {
 	ext := path.Ext(name)
 	for n := 1; ; n++ {
-		kept := fmt.Sprintf("edited/%s-%d%s", strings.TrimSuffix(name, ext), n, ext)
-		if _, err := os.Lstat(f.place(kept)); err != nil {
-			fmt.Fprintf(f.notes, "%s was edited since it was written; that version is kept as %s.\n", f.place(name), f.place(kept))
-			return f.install(change{path: kept, temp: f.place(name)})
+		if free := f.place(fmt.Sprintf("%s/%s-%d%s", dir, strings.TrimSuffix(name, ext), n, ext)); !exists(free) {
+			return free
 		}
 	}
-}
-
-// stillWanted reports whether name is an added file, perhaps in another letter
-// case on a file system that ignores it.
-func (f *Folder) stillWanted(name string) bool {
-	return slices.ContainsFunc(f.added, func(e entry) bool {
-		return e.Path == name || strings.EqualFold(e.Path, name) && input.SameFile(f.place(e.Path), f.place(name))
-	})
 }
 
 // removeStale removes a file, unless the user has edited it, and then the
 // folders that this leaves empty.
 func (f *Folder) removeStale(old entry) error {
 	if present, err := HashFile(f.place(old.Path)); err == nil && present == old.SHA256 {
-		if err := os.Remove(f.place(old.Path)); err != nil {
+		if err := os.Remove(followLinks(f.place(old.Path))); err != nil {
 			return err
 		}
 	}
 	for dir := path.Dir(old.Path); dir != "."; dir = path.Dir(dir) {
-		// os.Remove refuses a folder that holds files, but not the user's link to one.
-		if info, err := os.Lstat(f.place(dir)); err == nil && info.IsDir() {
-			_ = os.Remove(f.place(dir))
-		}
-	}
-	return nil
-}
-
-func removeIfPresent(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+		removeIfEmpty(f.place(dir))
 	}
 	return nil
 }

@@ -2,7 +2,10 @@ package publish
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -17,7 +20,8 @@ type entry struct {
 }
 
 // A ledger is a set of entries. A path has several while it is being replaced.
-type ledger map[entry]bool
+// They are kept by path in lower case, since some file systems ignore case.
+type ledger map[string][]entry
 
 // readLedger takes a missing or damaged ledger as empty, which errs toward
 // leaving files alone.
@@ -38,25 +42,31 @@ func newLedger(entries []entry) ledger {
 }
 
 func (l ledger) add(e entry) {
-	if publishable(e.Path) {
-		l[e] = true
+	if publishable(e.Path) && !l.has(e) {
+		l[strings.ToLower(e.Path)] = append(l.like(e.Path), e)
 	}
+}
+
+// like returns the entries for a path, in any letter case.
+func (l ledger) like(path string) []entry { return l[strings.ToLower(path)] }
+
+func (l ledger) has(e entry) bool { return slices.Contains(l.like(e.Path), e) }
+
+func (l ledger) hasPath(path string) bool {
+	return slices.ContainsFunc(l.like(path), func(e entry) bool { return e.Path == path })
+}
+
+// hasContent is has for a path in any letter case.
+func (l ledger) hasContent(wanted entry) bool {
+	return slices.ContainsFunc(l.like(wanted.Path), func(e entry) bool { return e.SHA256 == wanted.SHA256 })
 }
 
 func (l ledger) sorted() []entry {
-	return slices.SortedFunc(maps.Keys(l), func(a, b entry) int {
+	entries := slices.Concat(slices.Collect(maps.Values(l))...)
+	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.SHA256, b.SHA256))
 	})
-}
-
-// find reports whether the ledger has the path, and whether with this content.
-// Content is matched in any letter case, which some file systems ignore.
-func (l ledger) find(path, sha256 string) (hasPath, hasContent bool) {
-	for e := range l {
-		hasPath = hasPath || e.Path == path
-		hasContent = hasContent || e.SHA256 == sha256 && strings.EqualFold(e.Path, path)
-	}
-	return hasPath, hasContent
+	return entries
 }
 
 // publishable reports whether path stays inside the folder and out of its state.
@@ -64,4 +74,29 @@ func publishable(path string) bool {
 	_, err := filepath.Localize(path)
 	first, _, _ := strings.Cut(path, "/")
 	return err == nil && first != "." && first != StateDir
+}
+
+// Hash returns the SHA-256 of content in hexadecimal.
+func Hash(content []byte) string {
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:])
+}
+
+// HashFile returns the SHA-256 of a file in hexadecimal.
+func HashFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return HashReader(file)
+}
+
+// HashReader returns the SHA-256 of all that is left to read, in hexadecimal.
+func HashReader(content io.Reader) (string, error) {
+	hash := sha256.New()
+	if _, err := io.Copy(hash, content); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(hash.Sum(nil)), nil
 }

@@ -3,6 +3,7 @@ package publish
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -143,4 +144,121 @@ func TestSecondWriterWaits(t *testing.T) {
 	}
 	first.Close()
 	must(t, commit(t, dir, files{"a": "1"}, 0))
+}
+
+func link(t *testing.T, target, name string) {
+	t.Helper()
+	if err := os.Symlink(target, name); err != nil {
+		t.Skip("no symbolic links:", err)
+	}
+}
+
+func TestLinksAreWrittenThrough(t *testing.T) {
+	disks := []string{t.TempDir()}
+	if other, err := os.MkdirTemp("/dev/shm", ""); err == nil {
+		defer os.RemoveAll(other)
+		disks = append(disks, other)
+	}
+	for _, paper := range disks {
+		dir := t.TempDir()
+		relative, err := filepath.Rel(dir, paper)
+		must(t, err)
+		userWrites(t, paper, "paper.tex", "mine")
+		link(t, filepath.Join(paper, "pictures"), filepath.Join(dir, "figures"))
+		link(t, filepath.Join(relative, "n.tex"), filepath.Join(dir, "numbers.tex"))
+		link(t, filepath.Join(paper, "m"), filepath.Join(dir, "seal"))
+		must(t, commit(t, dir, files{"seal": "1", "numbers.tex": "1", "figures/a": "1", "figures/b": "1"}, 0))
+		userWrites(t, paper, "n.tex", "edited")
+		userWrites(t, paper, "pictures/.b"+partial, "left by a kill")
+		must(t, commit(t, dir, files{"seal": "2", "numbers.tex": "2", "figures/a": "2"}, 0))
+		want(t, paper, files{"paper.tex": "mine", "m": "2", "n.tex": "2", "pictures/a": "2"})
+		want(t, filepath.Join(dir, "edited"), files{"numbers-1.tex": "edited"})
+	}
+}
+
+func TestLinkedStateLosesNothing(t *testing.T) {
+	dir, mine := t.TempDir(), t.TempDir()
+	userWrites(t, mine, "staging/0", "mine")
+	link(t, mine, filepath.Join(dir, StateDir))
+	must(t, commit(t, dir, files{"a": "1"}, 0))
+	must(t, commit(t, dir, files{"a": "2"}, 0))
+	if got := visible(t, mine); got["staging/0"] != "mine" || got[".gitignore"] != "" {
+		t.Errorf("the linked folder holds %v", got)
+	}
+}
+
+func TestInputsAreNeitherReplacedNorRemoved(t *testing.T) {
+	for _, name := range []string{"a", "b"} {
+		dir := t.TempDir()
+		must(t, commit(t, dir, files{"a": "1"}, 0))
+		err := Write(t.Context(), dir, "run", map[string][]byte{name: []byte("2")}, nil, filepath.Join(dir, "a"))
+		if err == nil || !strings.Contains(err.Error(), "is an input") {
+			t.Errorf("writing %s: got %v", name, err)
+		}
+		want(t, dir, files{"a": "1"})
+	}
+}
+
+func TestUnchangedSealStillGuards(t *testing.T) {
+	first, second := files{"seal": "=", "a": "1", "b": "1"}, files{"seal": "=", "a": "2", "b": "2"}
+	for die, died := 1, true; died; die++ {
+		dir := t.TempDir()
+		must(t, commit(t, dir, first, 0))
+		died = commit(t, dir, second, die) != nil
+		if got := visible(t, dir); got["seal"] != "" && got["a"] != got["b"] {
+			t.Fatalf("step %d: a sealed folder holds %v", die, got)
+		}
+		must(t, commit(t, dir, second, 0))
+		want(t, dir, second)
+	}
+}
+
+func TestScratchOfAKilledProcessIsRemoved(t *testing.T) {
+	temp := t.TempDir()
+	t.Setenv("TMPDIR", temp)
+	userWrites(t, temp, "onoff-1/scratch"+partial, "")
+	userWrites(t, temp, "onoff-1/measure/left", "")
+	userWrites(t, temp, "onoff-2/measure/notes", "mine")
+	live, removeLive, err := Scratch("measure")
+	must(t, err)
+	_, remove, err := Scratch("measure")
+	must(t, err)
+	if !exists(live) {
+		t.Error("a folder in use was removed")
+	}
+	remove()
+	removeLive()
+	want(t, temp, files{"onoff-2/measure/notes": "mine"})
+}
+
+func BenchmarkUnchangedFiles(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			dir, content := b.TempDir(), map[string][]byte{}
+			for i := range count {
+				content[fmt.Sprintf("s%d/f%d", i/10, i)] = []byte("1")
+			}
+			write := func() {
+				if err := Write(b.Context(), dir, "run", content, nil); err != nil {
+					b.Fatal(err)
+				}
+			}
+			write()
+			for b.Loop() {
+				write()
+			}
+		})
+	}
+}
+
+func Example() {
+	dir, remove, _ := Scratch("example")
+	defer remove()
+	for _, name := range []string{"old.csv", "new.csv"} {
+		if err := Write(context.Background(), dir, "run", map[string][]byte{name: []byte("1\n")}, os.Stderr); err != nil {
+			fmt.Println(err)
+		}
+	}
+	fmt.Println(fs.Glob(os.DirFS(dir), "*.csv"))
+	// Output: [new.csv] <nil>
 }

@@ -10,6 +10,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	_ "embed"
 	"encoding/csv"
 	"errors"
@@ -60,7 +61,7 @@ func run(path, function, suitePath, dir string) error {
 	if err := list.Write(&listed, results.FormatCSV); err != nil {
 		return err
 	}
-	return datasets.WriteSubject(dir, subject, datasets.WriteOptions{Replace: true, Notes: map[string]string{"mutants.csv": listed.String()}})
+	return datasets.WriteSubject(context.Background(), dir, subject, datasets.WriteOptions{Replace: true, Notes: map[string]string{"mutants.csv": listed.String()}})
 }
 
 // compilable returns the original, then the mutants that compile, and a list of those.
