@@ -56,8 +56,8 @@ func refineCommand() *cobra.Command {
 	return command
 }
 
-// settle checks the flags and completes the request.
-func (f *refineFlags) settle(c *cobra.Command, suite string) error {
+// complete checks the flags and fills in the request.
+func (f *refineFlags) complete(c *cobra.Command, suite string) error {
 	rule := slices.Index(melba.ReductionNames(), f.rule)
 	switch {
 	case rule < 0:
@@ -82,7 +82,7 @@ func (f *refineFlags) settle(c *cobra.Command, suite string) error {
 }
 
 func (f *refineFlags) run(c *cobra.Command, args []string) (err error) {
-	if err := f.settle(c, args[1]); err != nil {
+	if err := f.complete(c, args[1]); err != nil {
 		return err
 	}
 	if f.Spec, err = readSpec(c, args[0]); err != nil {

@@ -27,7 +27,7 @@ func (d *diagnoser) explain() cause {
 	}
 	for c := range d.Tests.Spec.Categories {
 		for _, boundary := range d.Tests.boundaries(c) {
-			if d.mendedByShifting(c, boundary) {
+			if d.fixedByShifting(c, boundary) {
 				name := d.Tests.Spec.Categories[c].Name
 				return cause{"1.2", c,
 					fmt.Sprintf("No such conflict is left if %s takes the other choice where %s.", name, boundary),
@@ -38,9 +38,10 @@ func (d *diagnoser) explain() cause {
 	return d.missingThreshold()
 }
 
-func (d *diagnoser) mendedByShifting(category int, boundary condition.Boundary) bool {
+func (d *diagnoser) fixedByShifting(category int, boundary condition.Boundary) bool {
 	t := d.Tests
-	on := func(row int32) bool { return boundary.Gap(int(row)) == 0 }
+	ev := t.scope.Evaluator()
+	on := func(row int32) bool { return boundary.Gap(ev.At(int(row))) == 0 }
 	for _, group := range d.conflicts {
 		if !slices.ContainsFunc(group, func(row int32) bool { return on(row) != on(group[0]) }) {
 			return false // the boundary does not part these tests
@@ -51,8 +52,8 @@ func (d *diagnoser) mendedByShifting(category int, boundary condition.Boundary) 
 		return false
 	}
 	after := d.signatures.with(-1, category, t.Choices[category], d.Rows).with(1, category, shifted, d.Rows)
-	mended, _ := determines(after.at, t.Class, d.Rows)
-	return mended
+	fixed, _ := determines(after.at, t.Class, d.Rows)
+	return fixed
 }
 
 // inputs returns the columns that may hold a test's inputs. The one that names
@@ -85,9 +86,10 @@ func (d *diagnoser) missingThreshold() cause {
 			return c
 		}
 	}
+	ev := d.Tests.scope.Evaluator()
 	for i, category := range d.Tests.Spec.Categories {
 		for _, boundary := range d.Tests.boundaries(i) {
-			if _, _, ok := d.threshold(boundary.Gap); ok {
+			if _, _, ok := d.threshold(func(row int) float64 { return boundary.Gap(ev.At(row)) }); ok {
 				c.number, c.action = "1", fmt.Sprintf("Add a category that tells %s, or move the boundary %s of %s.", sides, boundary, category.Name)
 				return c
 			}
@@ -152,4 +154,81 @@ func (t *Tests) readColumns() map[*partition.Column]bool {
 		}
 	}
 	return read
+}
+
+// signatures holds a number for each test of a list, equal for the tests that
+// agree on some categories. It is a sum of 64-bit hashes, one per choice, so
+// a category can be put in or left out without reading the others.
+type signatures []uint64
+
+// hashChoice is the SplitMix64 finaliser.
+func hashChoice(category int, choice int32) uint64 {
+	x := uint64(category)<<32 + uint64(choice) + 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// signatures covers all categories.
+func (t *Tests) signatures(rows []int32) signatures {
+	sums := make(signatures, len(rows))
+	for c, choices := range t.Choices {
+		for i, row := range rows {
+			sums[i] += hashChoice(c, choices[row])
+		}
+	}
+	return sums
+}
+
+// with returns the signatures with a category's choices put in (sign 1) or left out (-1).
+func (s signatures) with(sign int, category int, choices, rows []int32) signatures {
+	sums := make(signatures, len(s))
+	for i, row := range rows {
+		sums[i] = s[i] + uint64(sign)*hashChoice(category, choices[row])
+	}
+	return sums
+}
+
+func (s signatures) at(i int) uint64 { return s[i] }
+
+// determines reports whether tests with equal keys have equal values, and how
+// many tests repeat an earlier key and so bear that out.
+func determines(key func(i int) uint64, values, rows []int32) (holds bool, repeats int) {
+	first := map[uint64]int32{}
+	for i, row := range rows {
+		value, seen := first[key(i)]
+		switch {
+		case !seen:
+			first[key(i)] = values[row]
+		case value != values[row]:
+			return false, 0
+		default:
+			repeats++
+		}
+	}
+	return true, repeats
+}
+
+// groups returns the tests that share a signature, in order of appearance.
+func (s signatures) groups(rows []int32) [][]int32 {
+	var groups [][]int32
+	index := make(map[uint64]int, len(rows))
+	for i, row := range rows {
+		at, seen := index[s[i]]
+		if !seen {
+			at, index[s[i]], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], row)
+	}
+	return groups
+}
+
+// differ returns a test whose value is not the first test's, or -1.
+func differ(values, rows []int32) int32 {
+	for _, row := range rows {
+		if values[row] != values[rows[0]] {
+			return row
+		}
+	}
+	return -1
 }

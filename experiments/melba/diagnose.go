@@ -143,7 +143,7 @@ func (d *diagnoser) misclassified(shared cause) {
 		f.Detail = fmt.Sprintf("The leaf at %s gives %s, but not for %d of its %d tests: %s. ",
 			d.Tests.rule(path), d.Tests.Classes[leaf.Class], len(wrong), len(leaf.Rows), d.Tests.List(wrong, namesInDetail))
 		if at := slices.IndexFunc(wrong, func(row int32) bool { return conflictOf[row] != nil }); at >= 0 {
-			d.blame(&f, wrong[at], conflictOf[wrong[at]], shared)
+			d.explainConflict(&f, wrong[at], conflictOf[wrong[at]], shared)
 		} else {
 			f.Detail += "Their choices do set them apart, but C4.5 finds no single category here that is worth a split."
 			f.Action = "If these tests' outputs are right, add a category that says what they share, or more tests like them."
@@ -152,8 +152,8 @@ func (d *diagnoser) misclassified(shared cause) {
 	}
 }
 
-// blame completes the finding of a test that conflicts with others of a group.
-func (d *diagnoser) blame(f *Finding, row int32, group []int32, shared cause) {
+// explainConflict completes the finding of a test that conflicts with others of a group.
+func (d *diagnoser) explainConflict(f *Finding, row int32, group []int32, shared cause) {
 	t := d.Tests
 	other := differ(t.Class, slices.Concat([]int32{row}, group))
 	f.Detail += fmt.Sprintf("The same choices give %s for %s and %s for %s, so the specification lacks a distinction.",
@@ -202,8 +202,8 @@ func (d *diagnoser) missingCombinations() {
 			d.add(about, f)
 			continue
 		}
-		const patience = 100 // times the limit, in a search through impossible ones
-		if d.More = true; f.Proposal || listed[false] > patience*d.options.MaxCombinations {
+		const searchFactor = 100 // times the limit, in a search through impossible ones
+		if d.More = true; f.Proposal || listed[false] > searchFactor*d.options.MaxCombinations {
 			return
 		}
 	}

@@ -3,7 +3,10 @@ package condition
 import (
 	"fmt"
 	"math"
+	"regexp/syntax"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -13,9 +16,20 @@ import (
 // A Boundary is where two numbers that a category's conditions compare are equal.
 type Boundary struct {
 	Left, Right string
-	// Gap returns Left - Right for a test, or NaN where that is undefined.
-	// It must not be shared between goroutines.
-	Gap func(row int) float64
+	difference  *expression
+}
+
+// Gap returns Left - Right for the evaluator's test, or NaN where that is
+// undefined, as it is for a test that the condition guards it against.
+func (b Boundary) Gap(ev *Evaluator) float64 {
+	result, _ := ev.run(b.difference)
+	switch gap := result.(type) {
+	case int:
+		return float64(gap)
+	case float64:
+		return gap
+	}
+	return math.NaN()
 }
 
 func (b Boundary) String() string { return b.Left + " == " + b.Right }
@@ -32,8 +46,8 @@ func (s *Scope) Boundaries(choices []partition.Choice) []Boundary {
 		if slices.ContainsFunc(found, func(b Boundary) bool { return b.joins(left, right) }) {
 			return
 		}
-		if gap := s.gap(left, right); gap != nil {
-			found = append(found, Boundary{left.String(), right.String(), gap})
+		if boundary, ok := s.boundary(left, right); ok {
+			found = append(found, boundary)
 		}
 	}
 	for _, choice := range choices {
@@ -53,41 +67,10 @@ func (s *Scope) Boundaries(choices []partition.Choice) []Boundary {
 	return found
 }
 
-// gap returns nil unless the nodes are numbers that depend on the test alone.
-func (s *Scope) gap(left, right ast.Node) func(row int) float64 {
-	if direct := arithmetic("-", s.directTerm(left), s.directTerm(right)); direct.at != nil {
-		return direct.at
-	}
-	run := s.standalone(fmt.Sprintf("(%s) - (%s)", left, right))
-	if run == nil {
-		return nil
-	}
-	return func(row int) float64 {
-		switch gap := run(row).(type) {
-		case int:
-			return float64(gap)
-		case float64:
-			return gap
-		}
-		return math.NaN()
-	}
-}
-
-// standalone compiles a part of a condition, or returns nil if it means nothing
-// alone. The result is nil for the tests that the condition guards it against.
-func (s *Scope) standalone(source string) func(row int) any {
-	e, err := parse(source, 0)
-	if err != nil || slices.ContainsFunc(e.names, func(name string) bool { return s.variables[name] == nil }) {
-		return nil
-	}
-	run, err := s.program(e, false)
-	if err != nil {
-		return nil
-	}
-	return func(row int) any {
-		result, _ := run(row)
-		return result
-	}
+// boundary is not ok unless the nodes may be numbers that depend on the test alone.
+func (s *Scope) boundary(left, right ast.Node) (b Boundary, ok bool) {
+	b = Boundary{left.String(), right.String(), s.part(fmt.Sprintf("(%s) - (%s)", left, right))}
+	return b, b.difference != nil
 }
 
 // toggled returns the comparison that differs only on its boundary, or "".
@@ -112,8 +95,83 @@ func (s *Scope) Shift(choices []partition.Choice, boundary Boundary) []int32 {
 				n.Operator = toggled(n.Operator)
 			}
 		})
-		e.source, conditions[i] = e.root.String(), e
+		if conditions[i] = s.part(e.root.String()); conditions[i] == nil {
+			return nil
+		}
 	}
-	shifted, _ := s.choose(choices, conditions, "")
+	shifted, _ := s.chooseAll(choices, conditions, "")
 	return shifted
+}
+
+// An Edge finds the boundary values that a test has, out of Count.
+type Edge struct {
+	Count int
+	Find  func(ev *Evaluator, found func(value int))
+}
+
+// Edges returns the boundary values of the choices' conditions. Where two
+// numbers are compared, these are a difference of -1, 0 and 1. Where text is
+// matched, they are the characters at and next to the ends of each range.
+func (s *Scope) Edges(choices []partition.Choice) []Edge {
+	var edges []Edge
+	for _, boundary := range s.Boundaries(choices) {
+		edges = append(edges, Edge{3, func(ev *Evaluator, found func(int)) {
+			if gap := boundary.Gap(ev); math.Abs(gap) == 1 || gap == 0 {
+				found(int(gap) + 1)
+			}
+		}})
+	}
+	var texts []string
+	ends := map[string][]rune{} // by the source of the text
+	for _, choice := range choices {
+		walk(s.parsed[choice.When].root, func(node ast.Node) {
+			if n, ok := node.(*ast.BinaryNode); ok && n.Operator == "matches" {
+				text := n.Left.String()
+				if _, seen := ends[text]; !seen {
+					texts = append(texts, text)
+				}
+				ends[text] = append(ends[text], patternEnds(n.Right)...)
+			}
+		})
+	}
+	for _, text := range texts {
+		if e := s.part(text); e != nil {
+			edges = append(edges, characterEdge(e, slices.Compact(slices.Sorted(slices.Values(ends[text])))))
+		}
+	}
+	return edges
+}
+
+func characterEdge(text *expression, characters []rune) Edge {
+	return Edge{len(characters), func(ev *Evaluator, found func(int)) {
+		result, _ := ev.run(text)
+		value, _ := result.(string)
+		for i, character := range characters {
+			if strings.ContainsRune(value, character) {
+				found(i)
+			}
+		}
+	}}
+}
+
+func patternEnds(pattern ast.Node) []rune {
+	if literal, ok := pattern.(*ast.StringNode); ok {
+		if parsed, err := syntax.Parse(literal.Value, syntax.Perl); err == nil {
+			return rangeEnds(parsed)
+		}
+	}
+	return nil
+}
+
+func rangeEnds(pattern *syntax.Regexp) (ends []rune) {
+	if pattern.Op == syntax.OpCharClass {
+		for span := range slices.Chunk(pattern.Rune, 2) {
+			ends = append(ends, span[0]-1, span[0], span[1], span[1]+1)
+		}
+	}
+	for _, part := range pattern.Sub {
+		ends = append(ends, rangeEnds(part)...)
+	}
+	// Beyond ASCII, a class such as \pL has hundreds of ranges that nobody wrote.
+	return slices.DeleteFunc(ends, func(end rune) bool { return end < 0 || end > unicode.MaxASCII })
 }

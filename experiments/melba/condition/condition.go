@@ -1,5 +1,16 @@
 // Package condition evaluates a specification's conditions on the tests of a
-// suite. Conditions are written in Expr (https://expr-lang.org).
+// suite. Conditions are written in Expr (https://expr-lang.org), and Expr's
+// virtual machine evaluates all of them.
+//
+// [Bind] finds the column behind each name, decides from its use whether it
+// holds numbers, text or booleans, and compiles the conditions. The [Scope]
+// that it returns gives each test's choice of a category:
+//
+//	scope, err := condition.Bind(spec, suite, true, nil)
+//	chosen, err := scope.Choose(spec.Categories[0].Choices, "the first category")
+//
+// The conditions also show where their boundaries lie: see [Scope.Boundaries]
+// and [Scope.Edges]. An [Evaluator] holds the one test that these are asked about.
 package condition
 
 import (
@@ -9,7 +20,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
 
 	"onoff/experiments/melba/partition"
 	"onoff/internal/input"
@@ -46,7 +60,7 @@ func Bind(spec *partition.Spec, suite *partition.Suite, withCategories bool, out
 		if suite.Find(value.Name) != nil {
 			return nil, input.Errorf(spec.File, value.Line, "%q names both a value and a column of %s", value.Name, suite.File())
 		}
-		s.variables[value.Name] = &variable{}
+		s.variables[value.Name] = &variable{name: value.Name, formula: s.parsed[value.When]}
 	}
 	for _, choice := range conditions {
 		if err := s.declare(choice); err != nil {
@@ -59,6 +73,13 @@ func Bind(spec *partition.Spec, suite *partition.Suite, withCategories bool, out
 	for _, value := range values {
 		if err := s.compute(value); err != nil {
 			return nil, err
+		}
+	}
+	for _, choice := range conditions {
+		if e := s.parsed[choice.When]; !e.isCondition {
+			if err := s.compile(e, true); err != nil {
+				return nil, s.specError(e, err)
+			}
 		}
 	}
 	return s, nil
@@ -84,7 +105,7 @@ func (s *Scope) declare(choice partition.Choice) error {
 		if err := s.suite.Require(column); err != nil {
 			return err
 		}
-		s.variables[name] = &variable{column: column}
+		s.variables[name] = &variable{name: name, column: column}
 	}
 	return nil
 }
@@ -111,26 +132,106 @@ func cause(err error) string {
 
 // Columns returns the columns that the choices' conditions read, directly or
 // through values.
-func (s *Scope) Columns(choices []partition.Choice) []*partition.Column {
-	var columns []*partition.Column
-	for _, choice := range choices {
-		columns = s.appendColumns(columns, s.parsed[choice.When])
-	}
-	return columns
-}
-
-func (s *Scope) appendColumns(columns []*partition.Column, e *expression) []*partition.Column {
-	for _, name := range e.names {
-		v := s.variables[name]
-		from := v.sources
-		if v.column != nil {
-			from = []*partition.Column{v.column}
-		}
-		for _, column := range from {
-			if !slices.Contains(columns, column) {
-				columns = append(columns, column)
+func (s *Scope) Columns(choices []partition.Choice) (columns []*partition.Column) {
+	for _, e := range s.withValues(choices) {
+		for _, v := range e.reads {
+			if v.column != nil && !slices.Contains(columns, v.column) {
+				columns = append(columns, v.column)
 			}
 		}
 	}
 	return columns
 }
+
+// conditions returns the choices' conditions.
+func (s *Scope) conditions(choices []partition.Choice) []*expression {
+	all := make([]*expression, len(choices))
+	for i, choice := range choices {
+		all[i] = s.parsed[choice.When]
+	}
+	return all
+}
+
+// withValues returns the choices' conditions, then the formulas of the values that they read.
+func (s *Scope) withValues(choices []partition.Choice) []*expression {
+	all := s.conditions(choices)
+	for i := 0; i < len(all); i++ {
+		for _, v := range all[i].reads {
+			if v.formula != nil && !slices.Contains(all, v.formula) {
+				all = append(all, v.formula)
+			}
+		}
+	}
+	return all
+}
+
+// An expression is the parsed condition of a choice, or formula of a value.
+type expression struct {
+	source string
+	line   int
+	root   ast.Node
+	names  []string // the variables that it reads
+
+	// Set by compile.
+	reads       []*variable
+	program     *vm.Program
+	isCondition bool
+}
+
+func parse(source string, line int) (*expression, error) {
+	tree, err := parser.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	e := &expression{source: source, line: line, root: tree.Node}
+	var local []string
+	unnamed := 0 // uses of allNames that name no one variable
+	walk(e.root, func(node ast.Node) {
+		if name, ok := nameOf(node); ok && !slices.Contains(e.names, name) {
+			e.names = append(e.names, name)
+		}
+		switch n := node.(type) {
+		case *ast.IdentifierNode:
+			if n.Value == allNames {
+				unnamed++
+			}
+		case *ast.MemberNode:
+			if _, ok := nameOf(n); ok {
+				unnamed--
+			}
+		case *ast.VariableDeclaratorNode:
+			local = append(local, n.Name)
+		case *ast.CallNode:
+			local = append(local, n.Callee.String())
+		}
+	})
+	if unnamed > 0 {
+		return nil, fmt.Errorf(`%s needs a column's name in quotes, as in %[1]s["unit price"]`, allNames)
+	}
+	e.names = slices.DeleteFunc(e.names, func(name string) bool { return slices.Contains(local, name) })
+	return e, nil
+}
+
+// allNames is Expr's map of the variables, which reaches a name that is no identifier.
+const allNames = "$env"
+
+// nameOf returns the name that a node reads, as in price or $env["price ($)"].
+func nameOf(node ast.Node) (name string, ok bool) {
+	switch n := node.(type) {
+	case *ast.IdentifierNode:
+		return n.Value, n.Value != allNames
+	case *ast.MemberNode:
+		from, isName := n.Node.(*ast.IdentifierNode)
+		if key, isText := n.Property.(*ast.StringNode); isName && isText && from.Value == allNames {
+			return key.Value, true
+		}
+	}
+	return "", false
+}
+
+type visitor func(ast.Node)
+
+func (v visitor) Visit(node *ast.Node) { v(*node) }
+
+// walk visits every node, children first.
+func walk(root ast.Node, visit visitor) { ast.Walk(&root, visit) }

@@ -2,7 +2,6 @@ package condition
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -84,41 +83,6 @@ func TestConditions(t *testing.T) {
 	}
 }
 
-func pick(rng *rand.Rand, texts ...string) string { return texts[rng.IntN(len(texts))] }
-
-func randomTerm(rng *rand.Rand, depth int) string {
-	if depth == 0 {
-		return pick(rng, "a", "-b", "x", "len(s)", "2", "0.5", "(a % 3)", "(b / 3)")
-	}
-	return fmt.Sprintf("(%s %s %s)", randomTerm(rng, depth-1), pick(rng, "+", "-", "*"), randomTerm(rng, rng.IntN(depth)))
-}
-
-func TestClosuresAgreeWithTheMachine(t *testing.T) {
-	rng := rand.New(rand.NewPCG(3, 4))
-	csv := "a,b,x,s"
-	for range 40 {
-		csv += fmt.Sprintf("\n%d,%d,%v,%s", rng.IntN(9)-4, rng.IntN(9)-4, float64(rng.IntN(9)-4)/2, pick(rng, "", "é", "12"))
-	}
-	for range 300 {
-		source := fmt.Sprintf("%s %s %s %s !(%s)", randomTerm(rng, rng.IntN(3)), pick(rng, "<", "<=", ">", ">=", "==", "!="),
-			randomTerm(rng, rng.IntN(2)), pick(rng, "&&", "or"), pick(rng, "a in -1..2", "b not in [0, 3]", "0 < x <= 1", "a in b..2"))
-		scope, _, err := bind(source, csv)
-		if err != nil {
-			t.Fatal(err)
-		}
-		direct := scope.directTest(scope.parsed[source].root)
-		machine, err := scope.program(scope.parsed[source], true)
-		if direct == nil || err != nil {
-			t.Fatalf("%s did not compile both ways: %v", source, err)
-		}
-		for row := range 40 {
-			if want, err := machine(row); err != nil || want != direct(row) {
-				t.Fatalf("%s on row %d: the machine gives %v, %v", source, row, want, err)
-			}
-		}
-	}
-}
-
 func TestBoundaryValues(t *testing.T) {
 	scope, choices, err := bind(`n in 0..9 && 0 != n && s matches "[b-d]"`, "n,s\n-1,a\n5,c\n9,de")
 	if err != nil {
@@ -127,7 +91,7 @@ func TestBoundaryValues(t *testing.T) {
 	var got []string
 	for i, edge := range scope.Edges(choices) {
 		for row := range 3 {
-			edge.Find(row, func(value int) { got = append(got, fmt.Sprintf("%d:%d/%d@%d", i, value, edge.Count, row)) })
+			edge.Find(scope.Evaluator().At(row), func(value int) { got = append(got, fmt.Sprintf("%d:%d/%d@%d", i, value, edge.Count, row)) })
 		}
 	}
 	// The edges are n against 0, n against 9, and the characters a, b, d and e.
