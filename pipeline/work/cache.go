@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 )
 
 // A Cache is a folder with a file for each result, named by its key. The file
@@ -95,4 +97,52 @@ func (c Cache) list() ([]fs.DirEntry, error) {
 		return nil, nil
 	}
 	return files, err
+}
+
+// Freed counts what was removed from a cache.
+type Freed struct {
+	Files int
+	Bytes int64
+}
+
+// Prune removes the results that the latest plan does not use, or all results.
+// Only the holder of the folder's lock may call it.
+func (c Cache) Prune(all bool) (Freed, error) {
+	if all {
+		return c.keepOnly()
+	}
+	return c.keepOnly(c.readJournal().latestKeys())
+}
+
+func (c Cache) keepOnly(keys ...[]Key) (Freed, error) {
+	var freed Freed
+	kept := setOf(append(slices.Concat(keys...), journalKey))
+	files, err := c.list()
+	for _, file := range files {
+		if kept[Key(file.Name())] || !c.wrote(file) {
+			continue
+		}
+		info, err := file.Info()
+		if err == nil {
+			err = os.Remove(c.path(Key(file.Name())))
+		}
+		if err == nil {
+			freed = Freed{freed.Files + 1, freed.Bytes + info.Size()}
+		} else if !errors.Is(err, fs.ErrNotExist) { // a cluster's task may have renamed it
+			return freed, err
+		}
+	}
+	return freed, err
+}
+
+var (
+	resultName  = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	partialName = regexp.MustCompile(`^partial-[A-Z2-7]{26,}$`)
+)
+
+// wrote reports whether Put made a file. The folder may be a link to one that
+// also holds the user's files, even some that are named by a hash.
+func (c Cache) wrote(file fs.DirEntry) bool {
+	name := file.Name()
+	return file.Type().IsRegular() && (partialName.MatchString(name) || resultName.MatchString(name) && c.Check(Key(name)) == nil)
 }
