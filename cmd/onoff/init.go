@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"onoff/internal/process"
 	"onoff/pipeline/starter"
 )
 
@@ -17,9 +18,9 @@ func initCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(c *cobra.Command, args []string) error {
-			config, err := starter.Write(args[0])
+			config, err := starter.Write(c.Context(), args[0])
 			if err == nil {
-				_, err = fmt.Fprintf(c.OutOrStdout(), "Wrote %s. Run it with:\n  onoff run %[1]s\n", config)
+				_, err = fmt.Fprintf(c.OutOrStdout(), "Wrote %s. Run it with:\n  onoff run %s\n", config, process.Quote(config))
 			}
 			return err
 		},

@@ -68,6 +68,7 @@ func execute() int {
 		}
 		root.AddCommand(command)
 	}
+	refuseUnknownTopics(root)
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -81,4 +82,25 @@ func execute() int {
 		return 2
 	}
 	return 1
+}
+
+// refuseUnknownTopics makes "help foo" and "completion foo" errors of usage.
+// Cobra would print its help and report success.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Args = func(_ *cobra.Command, args []string) error {
+				topic, rest, err := root.Find(args)
+				if err != nil {
+					return err
+				}
+				return cobra.NoArgs(topic, rest)
+			}
+		case "completion": // its arguments are checked only if it can run
+			command.RunE = func(c *cobra.Command, _ []string) error { return c.Help() }
+		}
+	}
 }

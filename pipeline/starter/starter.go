@@ -2,36 +2,57 @@
 package starter
 
 import (
+	"context"
 	"embed"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"onoff/internal/input"
+	"onoff/internal/publish"
 )
 
 //go:embed files
 var embedded embed.FS
 
+const configName = "study.toml"
+
 // Write puts a config and a tiny subject into dir, and returns the config's
-// path. It writes nothing if any of their names is taken.
-func Write(dir string) (string, error) {
-	files, err := fs.Sub(embedded, "files")
+// path, in a form that no command takes for a flag. It replaces no file.
+func Write(ctx context.Context, dir string) (string, error) {
+	config := filepath.Join(dir, configName)
+	if _, err := os.Lstat(config); err == nil {
+		return "", input.Errorf(config, 0, "already exists: name another folder")
+	}
+	folder, err := publish.Open(ctx, dir, "init", nil)
 	if err != nil {
 		return "", err
 	}
-	entries, err := fs.ReadDir(files, ".")
-	if err != nil {
-		return "", err
-	}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return "", input.Errorf(dir, 0, "is a file, not a folder")
-	}
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if _, err := os.Lstat(path); err == nil {
-			return "", input.Errorf(path, 0, "already exists: name another folder")
+	defer folder.Close()
+	err = fs.WalkDir(embedded, "files", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
+		name := strings.TrimPrefix(path, "files/")
+		// A process that was killed may have written some of the files.
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !folder.Wrote(name) {
+			return input.Errorf(filepath.Join(dir, name), 0, "already exists: name another folder")
+		}
+		content, err := embedded.ReadFile(path)
+		if err == nil {
+			_, err = folder.Add(name, content)
+		}
+		return err
+	})
+	if err == nil {
+		err = folder.Commit(configName)
 	}
-	return filepath.Join(dir, "study.toml"), os.CopyFS(dir, files)
+	if err != nil {
+		return "", err
+	}
+	if strings.HasPrefix(config, "-") {
+		config = "." + string(filepath.Separator) + config
+	}
+	return config, folder.Disown()
 }
