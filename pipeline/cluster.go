@@ -1,12 +1,18 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
+	"onoff/internal/input"
+	"onoff/internal/progress"
 	"onoff/internal/publish"
 	"onoff/pipeline/slurm"
 	"onoff/pipeline/work"
@@ -18,15 +24,29 @@ type cluster struct {
 	*Experiment
 	jobs     slurm.Jobs
 	local    work.Executor
-	progress *progress
+	progress *progress.Bar
 }
 
 func clusterDir(out string) string { return filepath.Join(realPath(out), publish.StateDir, "slurm") }
 
-func newCluster(e *Experiment, out string, local work.Executor, progress *progress) *cluster {
+func newCluster(e *Experiment, out string, local work.Executor, bar *progress.Bar) *cluster {
 	dir := clusterDir(out)
 	// The name follows from the folder, so that the folder's next run finds these jobs.
-	return &cluster{e, slurm.Jobs{Settings: e.slurm, Name: "onoff-" + publish.Hash([]byte(dir))[:10], Dir: dir}, local, progress}
+	return &cluster{e, slurm.Jobs{Settings: e.slurm, Name: "onoff-" + publish.Hash([]byte(dir))[:10], Dir: dir}, local, bar}
+}
+
+// clearClusterDir removes the files of tasks that have ended. It goes by their
+// names, since a link may have put them in a folder of the user's.
+func clearClusterDir(dir string) error {
+	files, _ := os.ReadDir(dir) // none before the first run on Slurm
+	for _, file := range files {
+		if strings.HasPrefix(file.Name(), taskFilePrefix) {
+			if err := os.Remove(filepath.Join(dir, file.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return slurm.Jobs{Dir: dir}.Forget()
 }
 
 func (c *cluster) file(name string) string { return filepath.Join(c.jobs.Dir, name) }
@@ -50,7 +70,7 @@ func (c *cluster) runWaves(ctx context.Context, nodes []*work.Node) error {
 			return err
 		}
 		if len(rest) == 0 {
-			return os.RemoveAll(c.jobs.Dir)
+			return clearClusterDir(c.jobs.Dir)
 		}
 		var wave []*work.Node
 		wave, nodes = work.Independent(rest)
@@ -70,7 +90,7 @@ func (c *cluster) settleLeftovers(ctx context.Context, nodes []*work.Node) ([]*w
 	}
 	if queue.Active() > 0 {
 		if old, err := readRequest(c.file(requestName)); err == nil && slices.Equal(old.Roots, c.graph.Roots()) {
-			c.progress.note("Waiting for %s that an earlier run left on Slurm.", count(queue.Active(), "task"))
+			c.progress.Note("Waiting for %s that an earlier run left on Slurm.", count(queue.Active(), "task"))
 		} else {
 			c.cancel(ctx)
 		}
@@ -79,8 +99,7 @@ func (c *cluster) settleLeftovers(ctx context.Context, nodes []*work.Node) ([]*w
 		}
 	}
 	remaining := c.graph.Missing(c.local.Cache)
-	c.progress.done += len(nodes) - len(remaining)
-	return remaining, os.RemoveAll(c.jobs.Dir)
+	return remaining, clearClusterDir(c.jobs.Dir)
 }
 
 func (c *cluster) runWave(ctx context.Context, keys []work.Key) error {
@@ -97,31 +116,101 @@ func (c *cluster) runWave(ctx context.Context, keys []work.Key) error {
 		_ = c.jobs.Cancel(ctx) // the arrays before the refused one; err says more than this could
 		return err
 	}
-	c.progress.note("Submitted %s to Slurm as %s, named %s.", count(len(keys), "unit"), count(len(tasks), "task"), c.jobs.Name)
+	c.progress.Note("Submitted %s to Slurm as %s, named %s.", count(len(keys), "unit"), count(len(tasks), "task"), c.jobs.Name)
 	states, err := c.wait(ctx, keys)
 	if err != nil {
 		return err
 	}
-	c.progress.done += len(keys)
 	return c.checkTasks(ctx, tasks, states, shares)
 }
 
 // wait shows progress until all the jobs have ended, and returns their states.
 func (c *cluster) wait(ctx context.Context, keys []work.Key) (map[string]string, error) {
-	told := map[string]bool{"": true}
+	told, counted := map[string]bool{}, 0
 	return c.jobs.Wait(ctx, func(q slurm.Queue) {
-		if !told[q.Obstacle] {
-			told[q.Obstacle] = true
-			c.progress.note("Slurm is holding tasks back: %s.", q.Obstacle)
+		for _, obstacle := range q.Obstacles {
+			if !told[obstacle] {
+				told[obstacle] = true
+				c.progress.Note("Slurm is holding tasks back: %s.", obstacle)
+			}
 		}
-		c.progress.show(c.progress.done+c.local.Cache.Count(keys), fmt.Sprintf("Slurm: %d running, %d pending", q.Running, q.Pending))
+		cached := c.local.Cache.Count(keys)
+		c.progress.Add(cached - counted)
+		counted = cached
+		c.progress.Detail(fmt.Sprintf("Slurm: %d running, %d pending", q.Running, q.Pending))
 	})
 }
 
 func (c *cluster) cancel(ctx context.Context) {
 	if err := c.jobs.Cancel(ctx); err != nil {
-		c.progress.note("Could not cancel the Slurm jobs (%v); try: scancel --name=%s", err, c.jobs.Name)
+		c.progress.Note("Could not cancel the Slurm jobs named %s: %v", c.jobs.Name, err)
 	} else {
-		c.progress.note("Cancelled the Slurm jobs named %s.", c.jobs.Name)
+		c.progress.Note("Cancelled the Slurm jobs named %s.", c.jobs.Name)
 	}
+}
+
+const (
+	// NFS can hide another machine's new file for a minute.
+	fileSystemLag = 70 * time.Second
+	logsShown     = 5
+	linesShown    = 10
+)
+
+// checkTasks returns an error that describes the tasks that did not deliver.
+// The cache, not a task's state, says whether it did.
+func (c *cluster) checkTasks(ctx context.Context, tasks []slurm.Task, states map[string]string, shares [][]work.Key) error {
+	var reports []string
+	deadline := time.Now().Add(fileSystemLag)
+	for i, task := range tasks {
+		lost := c.uncached(shares[i])
+		for len(lost) > 0 && states[task.ID] == slurm.Completed && time.Now().Before(deadline) && ctx.Err() == nil {
+			time.Sleep(time.Second)
+			lost = c.uncached(lost)
+		}
+		if len(lost) == 0 {
+			continue
+		}
+		var bad input.Error
+		if text, err := os.ReadFile(refusalPath(c.jobs.Dir, i)); err == nil && json.Unmarshal(text, &bad) == nil {
+			return &bad
+		}
+		report := fmt.Sprintf("task %s: %s, with %s not finished, such as %s",
+			task.ID, describeState(states[task.ID]), count(len(lost), "unit"), c.graph.Node(lost[0]))
+		reports = append(reports, report+describeLog(task.Log, len(reports) < logsShown))
+	}
+	if len(reports) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%d of %s did not finish; run again to submit only what is missing\n%s",
+		len(reports), count(len(tasks), "Slurm task"), strings.Join(reports, "\n"))
+}
+
+func (c *cluster) uncached(keys []work.Key) []work.Key {
+	return slices.DeleteFunc(slices.Clone(keys), func(key work.Key) bool { return c.local.Cache.Check(key) == nil })
+}
+
+func describeState(state string) string {
+	switch state {
+	case "TIMEOUT":
+		return "TIMEOUT (raise slurm.time or slurm.max_tasks)"
+	case "OUT_OF_MEMORY":
+		return "OUT_OF_MEMORY (raise slurm.memory)"
+	}
+	return cmp.Or(state, "CANCELLED before it started, or no longer known to Slurm")
+}
+
+// describeLog names a task's log and, if asked, quotes its end.
+func describeLog(path string, quote bool) string {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return "\n  no log: the task did not start, or its node cannot write to the output folder"
+	}
+	description := "\n  log: " + path
+	if quote {
+		lines := slices.Collect(strings.Lines(string(text)))
+		for _, line := range lines[max(0, len(lines)-linesShown):] {
+			description += "\n  | " + strings.TrimSpace(line)
+		}
+	}
+	return description
 }

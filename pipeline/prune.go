@@ -24,7 +24,7 @@ func Prune(ctx context.Context, out string, all bool, notes io.Writer) (string, 
 	defer folder.Close()
 	freed, err := cacheOf(out).Prune(all)
 	if err == nil && all {
-		err = os.RemoveAll(clusterDir(out))
+		err = clearClusterDir(clusterDir(out))
 	}
 	return fmt.Sprintf("Removed %s (%.1f MB).", count(freed.Files, "cached result"), float64(freed.Bytes)/1e6), err
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"onoff/internal/progress"
 	"onoff/internal/publish"
 	"onoff/pipeline/slurm"
 	"onoff/pipeline/work"
@@ -74,9 +75,12 @@ func (e *Experiment) run(ctx context.Context, o Options) (string, error) {
 // compute fills the cache with the plan's results, and returns how many units ran.
 func (e *Experiment) compute(ctx context.Context, cache work.Cache, o Options) (int, error) {
 	missing := e.graph.Missing(cache)
-	progress := newProgress(o.Notes, len(missing))
-	defer progress.clear()
-	local := work.Executor{Graph: e.graph, Cache: cache, Jobs: o.Jobs, Finished: progress.finished}
+	bar := progress.Start(o.Notes, "Computing "+count(len(missing), "unit"), len(missing))
+	defer bar.Close()
+	local := work.Executor{Graph: e.graph, Cache: cache, Jobs: o.Jobs, Finished: func(n *work.Node) {
+		bar.Add(1)
+		bar.Detail(n.String())
+	}}
 	early, rest := work.Split(missing, (*work.Node).Early)
 	if err := local.Run(ctx, early); err != nil {
 		return 0, err
@@ -86,7 +90,7 @@ func (e *Experiment) compute(ctx context.Context, cache work.Cache, o Options) (
 		return 0, err
 	}
 	if o.Slurm && len(rest) > 0 {
-		return len(missing), newCluster(e, o.Out, local, progress).run(ctx, rest)
+		return len(missing), newCluster(e, o.Out, local, bar).run(ctx, rest)
 	}
 	return len(missing), local.Run(ctx, rest)
 }
@@ -116,4 +120,12 @@ func (e *Experiment) publish(folder *publish.Folder, cache work.Cache, out strin
 		return nil, err
 	}
 	return m, folder.Commit(manifestName)
+}
+
+// count returns a number with its noun, such as "1 unit" or "2 units".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }

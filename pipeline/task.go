@@ -18,8 +18,9 @@ const TaskCommand = "slurm-task"
 
 // The files that tasks share, in the cluster's folder.
 const (
-	programName = "onoff"
-	requestName = "request.json"
+	taskFilePrefix = "onoff-task-"
+	programName    = taskFilePrefix + "program"
+	requestName    = taskFilePrefix + "request.json"
 )
 
 // A request tells the tasks of a wave how to make the same plan as the process
@@ -113,5 +114,5 @@ func RunTask(ctx context.Context, requestPath string, number int, log io.Writer)
 
 // refusalPath is where a task leaves the input error that stopped it.
 func refusalPath(dir string, number int) string {
-	return filepath.Join(dir, fmt.Sprintf("refusal-%d.json", number))
+	return filepath.Join(dir, fmt.Sprintf("%srefusal-%d.json", taskFilePrefix, number))
 }

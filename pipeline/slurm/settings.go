@@ -1,5 +1,3 @@
-// Package slurm runs numbered tasks as job arrays on a Slurm cluster and
-// waits for them.
 package slurm
 
 import (

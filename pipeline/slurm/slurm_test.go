@@ -2,10 +2,12 @@ package slurm
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -47,9 +49,9 @@ func TestArrayLimit(t *testing.T) {
 	}
 }
 
-func TestJobID(t *testing.T) {
-	for out, want := range map[string]string{"12\n": "12", "12;north\n": "12", "Quota: 80%\n12\n": "12", "": "", "refused": ""} {
-		if got, err := jobID(out); got != want || (err != nil) != (want == "") {
+func TestParseArray(t *testing.T) {
+	for out, want := range map[string]array{"12\n": {"12", ""}, "12;north\n": {"12", "north"}, "Quota: 80%\n12\n": {"12", ""}, "": {}, "refused": {}} {
+		if got, err := parseArray(out); got != want || (err != nil) != (want.id == "") {
 			t.Errorf("%q: got %q (%v), want %q", out, got, err, want)
 		}
 	}
@@ -59,7 +61,7 @@ func TestArguments(t *testing.T) {
 	jobs := Jobs{Settings{Partition: "p", Account: "a", Time: "5", Memory: "1G", CPUs: 2, MaxRunning: 4, Options: []string{"--qos=long"}}, "n", "/d"}
 	want := "--qos=long --partition=p --account=a --time=5 --mem=1G --dependency=afterany:7 --array=0-9%4 " +
 		"--cpus-per-task=2 --job-name=n --chdir=/d --output=%A_%a.log --ntasks=1 --parsable"
-	if got := strings.Join(jobs.arguments(10, "7"), " "); got != want {
+	if got := strings.Join(jobs.arguments(10, array{id: "7"}), " "); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -80,9 +82,55 @@ func TestScriptKeepsWordsAsText(t *testing.T) {
 
 func TestParseQueue(t *testing.T) {
 	got := parseQueue("5_0 COMPLETED None\n5_1 TIMEOUT TimeLimit\n5_2 COMPLETING None\n5_3 RUNNING None\n" +
-		"6_0 PENDING ReqNodeNotAvail, Reserved for maintenance\n6_1 PENDING Priority\n")
-	want := Queue{2, 2, "ReqNodeNotAvail, Reserved for maintenance", map[string]string{"5_0": Completed, "5_1": "TIMEOUT"}}
+		"6_0 PENDING ReqNodeNotAvail, Reserved for maintenance\n6_1 PENDING Priority\n" +
+		"CLUSTER: north\n7_0 REQUEUE_HOLD JobHeldAdmin\n7_1 SUSPENDED None\n")
+	want := Queue{4, 2, []string{"ReqNodeNotAvail, Reserved for maintenance", "REQUEUE_HOLD, JobHeldAdmin", "SUSPENDED"},
+		map[string]string{"5_0": Completed, "5_1": "TIMEOUT"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// mockSlurm makes PATH hold only scripts that stand in for Slurm's commands. The
+// function that it returns gives each call so far, with its last --clusters.
+func mockSlurm(t *testing.T) func() string {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs sh")
+	}
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	t.Setenv("CALLS", filepath.Join(dir, "calls"))
+	t.Setenv("SLURM_CLUSTERS", "")
+	for name, answer := range map[string]string{"scontrol": "MaxArraySize = 2", "sbatch": "7;south", "squeue": "", "scancel": ""} {
+		script := fmt.Sprintf(`#!/bin/sh
+for arg; do case $arg in --clusters=*) cluster=${arg#*=};; esac; done
+printf '%s:%%s ' "$cluster" >>"$CALLS"; echo '%s'`, name, answer)
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(script), 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return func() string {
+		calls, _ := os.ReadFile(os.Getenv("CALLS"))
+		return strings.TrimSpace(string(calls))
+	}
+}
+
+func TestEveryCommandGetsTheCluster(t *testing.T) {
+	calls := mockSlurm(t)
+	jobs := Jobs{Settings{Options: []string{"--clusters=north,south"}}, "n", t.TempDir()}
+	_, errBefore := jobs.Queue(t.Context())
+	_, errSubmit := jobs.Submit(t.Context(), 3, "true")
+	jobs.Options = nil // as in a later process, with another config
+	_, errAfter := jobs.Queue(t.Context())
+	if err := errors.Join(errBefore, errSubmit, errAfter, jobs.Cancel(t.Context()), jobs.Forget()); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("SBATCH_CLUSTERS", "east,west")
+	if err := jobs.Cancel(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	want := "squeue:north,south scontrol:north scontrol:south sbatch:north,south sbatch:south squeue:south scancel:south scancel:east scancel:west"
+	if got := calls(); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -9,15 +9,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-)
 
-// Jobs are the user's Slurm jobs of one name. The name alone finds them, so a
-// later process can wait for or cancel those of one that was killed.
-type Jobs struct {
-	Settings
-	Name string
-	Dir  string // absolute, on a shared file system: where tasks start and log
-}
+	"onoff/internal/process"
+)
 
 // A Task is one element of a submitted array.
 type Task struct {
@@ -36,30 +30,48 @@ func (s Settings) TaskCPUs() int { return cmp.Or(s.CPUs, 1) }
 // Submit queues count tasks, in as many arrays as the cluster's limit needs.
 // Each runs command with the task's number, from 0, as one more argument.
 func (j Jobs) Submit(ctx context.Context, count int, command ...string) ([]Task, error) {
-	config, err := call(ctx, "", "scontrol", "show", "config")
-	if err != nil {
-		return nil, err
-	}
-	limit, err := arrayLimit(config)
+	limit, err := j.mostTasks(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var tasks []Task
-	for job := ""; len(tasks) < count; {
+	for previous := (array{}); len(tasks) < count; {
 		size := min(limit, count-len(tasks))
-		out, err := call(ctx, j.script(command, len(tasks)), "sbatch", j.arguments(size, job)...)
+		out, err := call(ctx, j.script(command, len(tasks)), "sbatch", j.arguments(size, previous)...)
 		if err != nil {
 			return nil, err
 		}
-		if job, err = jobID(out); err != nil {
+		if previous, err = parseArray(out); err != nil {
+			return nil, err
+		}
+		if clusters := j.clusters(); previous.cluster == "" && len(clusters) == 1 {
+			previous.cluster = clusters[0] // a site's wrapper may print only the number
+		}
+		if err := j.remember(previous); err != nil {
 			return nil, err
 		}
 		for index := range size {
-			id := fmt.Sprintf("%s_%d", job, index)
+			id := fmt.Sprintf("%s_%d", previous.id, index)
 			tasks = append(tasks, Task{id, filepath.Join(j.Dir, id+".log")})
 		}
 	}
 	return tasks, nil
+}
+
+// mostTasks returns the size of array that every cluster in question allows.
+func (j Jobs) mostTasks(ctx context.Context) (int, error) {
+	var configs string
+	for _, cluster := range j.clusters() {
+		if cluster == "all" { // scontrol takes only one
+			cluster = ""
+		}
+		config, err := call(ctx, "", "scontrol", on(cluster, "show", "config")...)
+		if err != nil {
+			return 0, err
+		}
+		configs += config
+	}
+	return arrayLimit(configs)
 }
 
 // arrayLimit finds the most tasks that an array may have in the output of
@@ -77,39 +89,26 @@ func arrayLimit(config string) (int, error) {
 	return limit, nil
 }
 
-// jobID reads "ID" or "ID;cluster" from the last line of sbatch's output. Some
-// sites' wrappers print notices before it.
-func jobID(out string) (string, error) {
-	out = strings.TrimSpace(out)
-	id, _, _ := strings.Cut(out[strings.LastIndex(out, "\n")+1:], ";")
-	if _, err := strconv.ParseUint(id, 10, 64); err != nil {
-		return "", fmt.Errorf("sbatch printed %q, not a job's number", out)
-	}
-	return id, nil
-}
-
 // script is the batch script of an array whose first task has the given number.
 func (j Jobs) script(command []string, first int) string {
 	line := "exec"
 	for _, word := range command {
-		line += " " + quote(word)
+		line += " " + process.Quote(word)
 	}
 	line += fmt.Sprintf(" $((%d + SLURM_ARRAY_TASK_ID))", first)
 	if !j.slurmCanLog() {
-		line += " >" + quote(j.Dir) + `/"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID.log" 2>&1`
+		line += " >" + process.Quote(j.Dir) + `/"${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID.log" 2>&1`
 	}
 	return "#!/bin/sh\n" + line + "\n"
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // slurmCanLog reports whether Slurm, which adds its own remarks, can open the
 // logs. It takes % and \ as pattern characters, even in the working directory.
 func (j Jobs) slurmCanLog() bool { return !strings.ContainsAny(j.Dir, `%\`) }
 
-// arguments are sbatch's for an array that follows the job previous, if any.
+// arguments are sbatch's for an array that follows previous, if that is one.
 // The last of a repeated option counts, so the user's come first.
-func (j Jobs) arguments(size int, previous string) []string {
+func (j Jobs) arguments(size int, previous array) []string {
 	args := append([]string{}, j.Options...)
 	option := func(name, value string) {
 		if value != "" {
@@ -120,14 +119,15 @@ func (j Jobs) arguments(size int, previous string) []string {
 	option("account", j.Account)
 	option("time", j.Time)
 	option("mem", j.Memory)
-	array := fmt.Sprintf("0-%d", size-1)
+	option("clusters", previous.cluster) // task IDs and dependencies hold within one cluster
+	indexes := fmt.Sprintf("0-%d", size-1)
 	if j.MaxRunning > 0 {
-		array += fmt.Sprintf("%%%d", j.MaxRunning)
-		if previous != "" { // the limit is each array's own, so they take turns
-			option("dependency", "afterany:"+previous)
+		indexes += fmt.Sprintf("%%%d", j.MaxRunning)
+		if previous.id != "" { // the limit is each array's own, so they take turns
+			option("dependency", "afterany:"+previous.id)
 		}
 	}
-	option("array", array)
+	option("array", indexes)
 	option("cpus-per-task", strconv.Itoa(j.TaskCPUs()))
 	option("job-name", j.Name)
 	option("chdir", j.Dir)

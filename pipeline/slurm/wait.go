@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ const Completed = "COMPLETED"
 // endStates are the states of squeue(1) that a task does not leave.
 var endStates = []string{Completed, "BOOT_FAIL", "CANCELLED", "DEADLINE", "FAILED", "NODE_FAIL",
 	"OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"}
+
+// heldStates are those in which a task waits for someone to release it.
+var heldStates = []string{"REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT", "STOPPED", "SUSPENDED"}
 
 // usualReasons are those for which a pending task is just waiting its turn.
 var usualReasons = []string{"None", "Priority", "Resources", "Dependency", "JobArrayTaskLimit", "WaitingForScheduling"}
@@ -28,7 +32,7 @@ const (
 // A Queue is what Slurm says of the jobs' tasks.
 type Queue struct {
 	Pending, Running int
-	Obstacle         string            // an unusual reason for a task to be pending
+	Obstacles        []string          // why tasks are held, or pending for an unusual reason
 	Ended            map[string]string // the state of each ended task, by ID
 }
 
@@ -38,7 +42,8 @@ func (q Queue) Active() int { return q.Pending + q.Running }
 // Queue asks squeue, which lists ended tasks too for some minutes. Unlike sacct,
 // it needs no accounting database.
 func (j Jobs) Queue(ctx context.Context) (Queue, error) {
-	out, err := call(ctx, "", "squeue", "--me", "--all", "--name="+j.Name, "--array", "--states=all", "--noheader", "--format=%i %T %r")
+	clusters := strings.Join(j.inUse(), ",")
+	out, err := call(ctx, "", "squeue", on(clusters, "--me", "--all", "--name="+j.Name, "--array", "--states=all", "--noheader", "--format=%i %T %r")...)
 	return parseQueue(out), err
 }
 
@@ -47,14 +52,17 @@ func parseQueue(out string) Queue {
 	for line := range strings.Lines(out) {
 		fields := strings.SplitN(strings.TrimSpace(line), " ", 3)
 		switch {
-		case len(fields) < 3:
+		case len(fields) < 3: // such as "CLUSTER: name"
 		case slices.Contains(endStates, fields[1]):
 			q.Ended[fields[0]] = fields[1]
 		case fields[1] == "PENDING":
 			q.Pending++
 			if !slices.Contains(usualReasons, fields[2]) {
-				q.Obstacle = fields[2]
+				q.Obstacles = append(q.Obstacles, fields[2])
 			}
+		case slices.Contains(heldStates, fields[1]):
+			q.Pending++
+			q.Obstacles = append(q.Obstacles, strings.TrimSuffix(fields[1]+", "+fields[2], ", None"))
 		default:
 			q.Running++
 		}
@@ -90,7 +98,10 @@ func (j Jobs) Wait(ctx context.Context, report func(Queue)) (map[string]string, 
 }
 
 // Cancel ends the jobs. It runs even if ctx has ended, as after an interrupt.
-func (j Jobs) Cancel(ctx context.Context) error {
-	_, err := call(context.WithoutCancel(ctx), "", "scancel", "--me", "--name="+j.Name)
+func (j Jobs) Cancel(ctx context.Context) (err error) {
+	for _, cluster := range j.inUse() { // scancel takes only one
+		_, failure := call(context.WithoutCancel(ctx), "", "scancel", on(cluster, "--me", "--name="+j.Name)...)
+		err = errors.Join(err, failure)
+	}
 	return err
 }
