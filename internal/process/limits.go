@@ -12,13 +12,14 @@ import (
 // Limits bound a program together with the processes that it starts. A field
 // that is zero sets no limit.
 //
-// Memory and CPU time are sampled, so a program is stopped a little after it
-// passes them. Memory is resident memory. The kernel's own limit, on address
+// Memory, CPU and idle time are sampled, so a program is stopped a little after
+// it passes them. Memory is resident memory. The kernel's own limit, on address
 // space, would stop Java, Go and the sanitizers, which reserve far more than
 // they use.
 type Limits struct {
 	Time   time.Duration // by the clock
 	CPU    time.Duration // unlike Time, this does not depend on how busy the machine is
+	Idle   time.Duration // spent asleep or blocked, and not waiting for a processor; nor does this
 	Output int64         // bytes printed; for Run on Linux, also the size of any file written
 	Memory int64         // bytes
 }
@@ -33,6 +34,7 @@ type Limit string
 const (
 	Time   Limit = "time"
 	CPU    Limit = "CPU time"
+	Idle   Limit = "idle time"
 	Output Limit = "output"
 	Memory Limit = "memory"
 )
@@ -49,6 +51,7 @@ type group struct {
 	limits   Limits
 	since    time.Time     // when the limits were set
 	cpuSince time.Duration // the CPU time at the first sample since then; -1 before it
+	idle     time.Duration // since the limits were set
 	printed  int64
 	exceeded Limit
 	ended    bool // the program has; others of the group may still run
@@ -59,6 +62,7 @@ type group struct {
 type usage struct {
 	memory int64
 	cpu    time.Duration
+	active bool // a thread runs, or waits for a processor or a disk
 }
 
 // watch has the group killed when it passes a limit or ctx is cancelled.
@@ -73,14 +77,14 @@ func (g *group) watch(ctx context.Context, limits Limits) {
 func (g *group) setLimits(limits Limits) {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
-	g.limits, g.since, g.cpuSince, g.printed = limits, time.Now(), -1, 0
+	g.limits, g.since, g.cpuSince, g.idle, g.printed = limits, time.Now(), -1, 0, 0
 }
 
 func (g *group) untilNextCheck() time.Duration {
 	if g.limits.Time == 0 {
-		return sampleInterval
+		return SampleInterval
 	}
-	return min(sampleInterval, g.limits.Time-time.Since(g.since))
+	return min(SampleInterval, g.limits.Time-time.Since(g.since))
 }
 
 func (g *group) check() {
@@ -90,8 +94,11 @@ func (g *group) check() {
 		return
 	}
 	var used usage
-	if g.limits.Memory > 0 || g.limits.CPU > 0 {
+	if g.limits.Memory > 0 || g.limits.CPU > 0 || g.limits.Idle > 0 {
 		used = sample(g.cmd.Process.Pid)
+	}
+	if g.limits.Idle > 0 && !used.active {
+		g.idle += SampleInterval
 	}
 	if g.cpuSince < 0 {
 		g.cpuSince = used.cpu
@@ -101,6 +108,8 @@ func (g *group) check() {
 		g.stop(Memory)
 	case g.limits.CPU > 0 && used.cpu-g.cpuSince > g.limits.CPU:
 		g.stop(CPU)
+	case g.idle > g.limits.Idle:
+		g.stop(Idle)
 	case g.limits.Time > 0 && time.Since(g.since) >= g.limits.Time:
 		g.stop(Time)
 	default:
@@ -150,7 +159,7 @@ func (g *group) wait() Result {
 	defer g.mutex.Unlock()
 	g.ended = true
 	g.timer.Stop()
-	return Result{Wall: time.Since(g.started), CPU: g.cmd.ProcessState.UserTime() + g.cmd.ProcessState.SystemTime()}
+	return Result{Wall: time.Since(g.started), CPU: g.cmd.ProcessState.UserTime() + g.cmd.ProcessState.SystemTime(), Idle: g.idle}
 }
 
 // drain waits until the output is read, and kills what the program left in the

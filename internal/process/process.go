@@ -62,6 +62,7 @@ type Result struct {
 	Stdout, Stderr []byte
 	Wall           time.Duration
 	CPU            time.Duration // user and system time, with that of the children that it waited for
+	Idle           time.Duration // as sampled for Limits.Idle; 0 without that limit
 }
 
 // Run runs a program to its end, or to a limit. It may be called from many

@@ -42,6 +42,8 @@ func TestEndings(t *testing.T) {
 		{"sleep 3600 & sleep 3600", Limits{Time: short}, Ending{Exceeded: Time}},
 		{"while :; do :; done", Limits{CPU: short}, Ending{Exceeded: CPU}},
 		{"sleep 0.3", Limits{CPU: short}, Ending{}},
+		{"sleep 3600", Limits{Idle: short}, Ending{Exceeded: Idle}},
+		{"while :; do :; done & wait", Limits{Idle: short, CPU: 3 * short}, Ending{Exceeded: CPU}},
 		{"yes", Limits{Output: 1000}, Ending{Exceeded: Output}},
 		{"printf 123; printf 456 >&2", Limits{Output: 5}, Ending{Exceeded: Output}},
 		{"printf 123; printf 45 >&2", Limits{Output: 5}, Ending{}},

@@ -2,6 +2,7 @@ package process
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -10,7 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const sampleInterval = 50 * time.Millisecond
+// SampleInterval is the time between two looks at what a program uses.
+const SampleInterval = 50 * time.Millisecond
 
 // dieWithParent ends a program that hangs, should we be killed.
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
@@ -44,7 +46,21 @@ func sample(group int) (used usage) {
 			return value
 		}
 		used.cpu += time.Duration(field(14)+field(15)+field(16)+field(17)) * tick
+		used.active = used.active || hasActiveThread(entry.Name())
 		used.memory += field(24) * int64(os.Getpagesize())
 	}
 	return used
+}
+
+// hasActiveThread looks for the states R (runnable) and D (waiting for a disk).
+func hasActiveThread(pid string) bool {
+	threads, _ := filepath.Glob("/proc/" + pid + "/task/*/stat") // the pattern is valid
+	for _, thread := range threads {
+		stat, _ := os.ReadFile(thread) // it may have just ended
+		state := string(stat[strings.LastIndexByte(string(stat), ')')+1:])
+		if strings.HasPrefix(state, " R") || strings.HasPrefix(state, " D") {
+			return true
+		}
+	}
+	return false
 }

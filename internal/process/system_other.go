@@ -10,8 +10,9 @@ import (
 	"time"
 )
 
-// Each sample starts a process here, so they are rarer than on Linux.
-const sampleInterval = 200 * time.Millisecond
+// SampleInterval is the time between two looks at what a program uses. Each
+// starts a process here, so they are rarer than on Linux.
+const SampleInterval = 200 * time.Millisecond
 
 // Only Linux can do these two to another process.
 func dieWithParent(*syscall.SysProcAttr) {}
@@ -19,12 +20,14 @@ func limitFileSize(int, int64)           {}
 
 // sample adds up the group's processes, as ps lists them.
 func sample(group int) (used usage) {
-	listing, _ := exec.Command("/bin/ps", "-A", "-o", "pgid=", "-o", "rss=", "-o", "time=").Output() // without it, nothing is known
+	listing, _ := exec.Command("/bin/ps", "-A", "-o", "pgid=", "-o", "rss=", "-o", "state=", "-o", "time=").Output() // without it, nothing is known
 	for line := range strings.Lines(string(listing)) {
 		var its int
 		var kilobytes int64
+		var state string
 		var minutes, seconds float64
-		if n, _ := fmt.Sscanf(line, "%d %d %f:%f", &its, &kilobytes, &minutes, &seconds); n >= 2 && its == group {
+		if n, _ := fmt.Sscanf(line, "%d %d %s %f:%f", &its, &kilobytes, &state, &minutes, &seconds); n >= 3 && its == group {
+			used.active = used.active || strings.ContainsAny(state[:1], "RUD")
 			used.memory += kilobytes << 10
 			used.cpu += time.Duration((60*minutes + seconds) * float64(time.Second))
 		}

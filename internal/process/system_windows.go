@@ -6,7 +6,8 @@ import (
 	"time"
 )
 
-const sampleInterval = 50 * time.Millisecond
+// SampleInterval is the time between two checks of the limits.
+const SampleInterval = 50 * time.Millisecond
 
 func ownGroup() *syscall.SysProcAttr { return nil }
 
@@ -18,4 +19,4 @@ func endingOf(state *os.ProcessState) (ending Ending, killed bool) {
 
 func limitFileSize(int, int64) {}
 
-func sample(int) usage { return usage{} }
+func sample(int) usage { return usage{active: true} }
