@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,59 +11,76 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"onoff/figures"
 	"onoff/figures/results"
 	"onoff/internal/input"
 	"onoff/internal/publish"
 	"onoff/pipeline/config"
+	"onoff/pipeline/sources"
 	"onoff/pipeline/work"
 )
 
-// A toy stands in for the stages. It reads data.txt and makes a table named for
-// the seed, in ways that tests can spoil.
-type toy struct {
-	*testing.T
+// A toy is a study that reads data.txt and makes a table named for the seed, in ways that tests can spoil.
+type toy struct{ *testing.T }
+
+var (
+	toyKinds    = []config.Kind{{New: func() config.Settings { return &toyStudy{Config: config.Defaults()} }}}
 	simulations atomic.Int32
 	drift       string // changes the result but no key
-}
+)
 
 func newToy(t *testing.T) *toy {
 	t.Chdir(t.TempDir())
-	y := &toy{T: t}
-	stages := planStages
-	planStages = y.plan
-	t.Cleanup(func() { planStages = stages })
-	y.write("lab/study/toy.toml", "[[target]]\nsubject = 'space'\nbudget = 5\n")
+	y := &toy{t}
+	simulations.Store(0)
+	drift = ""
+	y.write("lab/study/toy.toml", "")
 	y.write("lab/study/data.txt", "one")
 	return y
 }
 
-func (y *toy) plan(cfg *config.Config) (*work.Plan, error) {
-	path := cfg.Path("data.txt")
-	hash, err := publish.HashFile(path)
-	if err != nil {
-		return nil, input.FileError(path, err)
-	}
-	data := &work.Unit{Stage: work.Ingest, Name: "data", Inputs: []work.Input{{Name: "data.txt", Value: hash}},
-		Run: func(context.Context, work.Lookup) ([]byte, error) {
-			text, err := os.ReadFile(path)
-			if string(text) == "bad" {
-				err = input.Errorf(path, 1, "is bad")
-			}
-			return text, err
-		}}
-	seed := fmt.Sprint(cfg.Seed)
-	simulation := &work.Unit{Stage: "simulate", Name: "toy", Inputs: []work.Input{{Name: "seed", Value: seed}},
-		Run: func(context.Context, work.Lookup) ([]byte, error) {
-			y.simulations.Add(1)
-			return work.PackFiles(map[string][]byte{"tables/" + seed + ".csv": []byte(seed + y.drift)}), nil
-		}}
-	report := &work.Unit{Stage: "render", Name: "report", Needs: []*work.Unit{data},
-		Run: func(_ context.Context, result work.Lookup) ([]byte, error) {
-			text, err := result(data)
-			return work.PackFiles(map[string][]byte{reportName: text}), err
-		}}
-	return &work.Plan{Outputs: []*work.Unit{simulation, report}, Sources: []work.Source{{Path: path, SHA256: hash}}, Summary: data}, nil
+type toyStudy struct{ config.Config }
+
+func (*toyStudy) Validate() error { return nil }
+
+func (s *toyStudy) Plan(files *sources.Set) (Plan, error) {
+	file, err := files.File(s.Path("data.txt"))
+	return toyPlan{work.Add(work.Ingest, "data", toyRead{file}), work.Add("simulate", "toy", toySimulation{s.Seed})}, err
 }
+
+type toyRead struct{ File sources.File }
+
+func (t toyRead) Run(*work.Context) (string, error) {
+	text, err := os.ReadFile(t.File.Path)
+	if string(text) == "bad" {
+		err = input.Errorf(t.File.Path, 1, "is bad")
+	}
+	return string(text), err
+}
+
+type toySimulation struct{ Seed int64 }
+
+func (t toySimulation) Run(*work.Context) (work.Files, error) {
+	simulations.Add(1)
+	return work.Files{fmt.Sprintf("tables/%d.csv", t.Seed): fmt.Append(nil, t.Seed, drift)}, nil
+}
+
+type toyPlan struct {
+	data  work.Ref[string]
+	table work.Ref[work.Files]
+}
+
+func (toyPlan) Scores() (none work.Ref[Scores]) { return none }
+
+func (p toyPlan) Report([]Variant) (Report, error) {
+	return Report{Page: toyPage{p.data}, Files: []work.Ref[work.Files]{p.table}}, nil
+}
+
+type toyPage struct{ Data work.Ref[string] }
+
+func (p toyPage) Compose(c *work.Context) figures.Report  { return figures.Report{Title: p.Data.Get(c)} }
+func (p toyPage) Labels(*work.Context) map[string]string  { return nil }
+func (p toyPage) Summary(c *work.Context) (string, error) { return p.Data.Get(c), nil }
 
 const toyOut = "lab/out"
 
@@ -82,7 +98,7 @@ func (y *toy) write(path, text string) {
 
 func (y *toy) load(sets ...string) *Experiment {
 	y.Helper()
-	e, err := Load("lab/study/toy.toml", sets)
+	e, err := Load(toyKinds, "lab/study/toy.toml", sets)
 	y.must(err)
 	return e
 }
@@ -110,7 +126,7 @@ func (y *toy) wantRows(table *results.Table, rows ...string) {
 
 func (y *toy) wantVerify(out string, rows ...string) {
 	y.Helper()
-	table, err := Verify(y.Context(), out, VerifyOptions{Jobs: 1, Notes: io.Discard})
+	table, err := Verify(y.Context(), toyKinds, out, VerifyOptions{Jobs: 1, Notes: io.Discard})
 	if _, bad := errors.AsType[*input.Error](err); bad || (err != nil) != (len(rows) > 0) {
 		y.Fatalf("got the error %v", err)
 	}
@@ -121,8 +137,8 @@ func TestBadInputIsRefusedBeforeWork(t *testing.T) {
 	y := newToy(t)
 	y.write("lab/study/data.txt", "bad")
 	_, err := y.run(y.load())
-	if _, bad := errors.AsType[*input.Error](err); !bad || y.simulations.Load() != 0 {
-		t.Fatalf("got %v after %d simulations", err, y.simulations.Load())
+	if _, bad := errors.AsType[*input.Error](err); !bad || simulations.Load() != 0 {
+		t.Fatalf("got %v after %d simulations", err, simulations.Load())
 	}
 }
 
@@ -145,7 +161,7 @@ func TestDryRun(t *testing.T) {
 		y.must(err)
 		y.wantRows(table, rows...)
 	}
-	want("seed=1", "simulate,toy,not in the cache", "ingest,data,not in the cache", "render,report,not in the cache")
+	want("seed=1", "ingest,data,not in the cache", "render,report,not in the cache", "simulate,toy,not in the cache", "render,summary,not in the cache")
 	if _, err := os.Stat(toyOut); err == nil {
 		t.Fatal("a dry run made the output folder")
 	}
@@ -160,7 +176,7 @@ func TestVerifyRecomputes(t *testing.T) {
 	y := newToy(t)
 	y.wantRun("one")
 	y.wantVerify(toyOut)
-	y.drift = "x"
+	drift = "x"
 	y.wantVerify(toyOut, "output,tables/1.csv,a new run gives other content")
 }
 

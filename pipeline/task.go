@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"onoff/internal/input"
+	"onoff/pipeline/config"
 	"onoff/pipeline/work"
 )
 
@@ -78,7 +79,7 @@ func copyProgram(to string) error {
 }
 
 // RunTask runs one task's share of the units in a request file, logging each.
-func RunTask(ctx context.Context, requestPath string, number int, log io.Writer) error {
+func RunTask(ctx context.Context, kinds []config.Kind, requestPath string, number int, log io.Writer) error {
 	r, err := readRequest(requestPath)
 	if err != nil {
 		return err
@@ -89,7 +90,7 @@ func RunTask(ctx context.Context, requestPath string, number int, log io.Writer)
 	if err := os.Chdir(r.WorkDir); err != nil {
 		fmt.Fprintln(log, err) // matters only if an input is then not found
 	}
-	e, err := restore(r.Config, r.Name, r.Dir)
+	e, err := restore(kinds, r.Config, r.Name, r.Dir)
 	if err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ type verification struct {
 // experiment again, with no cache and outside out, and checks its outputs. It
 // returns a row for each difference; any difference is also an error. It may
 // change the working directory.
-func Verify(ctx context.Context, out string, o VerifyOptions) (*results.Table, error) {
+func Verify(ctx context.Context, kinds []config.Kind, out string, o VerifyOptions) (*results.Table, error) {
 	m, _, err := readManifest(out)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func Verify(ctx context.Context, out string, o VerifyOptions) (*results.Table, e
 	}
 	v.checkFiles("input", v.Inputs, m.Inputs)
 	v.checkFiles("output", out, m.Outputs)
-	err = v.recompute(ctx)
+	err = v.recompute(ctx, kinds)
 	switch found := v.differences.Len(); {
 	case ctx.Err() != nil:
 		return nil, errors.New("interrupted")
@@ -116,7 +116,7 @@ func compareFile(path, want string) string {
 	return ""
 }
 
-func (v *verification) recompute(ctx context.Context) error {
+func (v *verification) recompute(ctx context.Context, kinds []config.Kind) error {
 	m := v.manifest
 	if code, _ := codeIdentity(); code != m.ProgramSHA256 {
 		fmt.Fprintf(v.Notes, "Another build made these results: %s (%s, %.8s). This one is %s (%s, %.8s).\n",
@@ -129,7 +129,7 @@ func (v *verification) recompute(ctx context.Context) error {
 			return err
 		}
 	}
-	e, err := restore(m.Config, m.Name, dir)
+	e, err := restore(kinds, m.Config, m.Name, dir)
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"onoff/experiments/live"
+	"onoff/experiments/onoff"
 	"onoff/experiments/strategy"
 	"onoff/figures/results"
 	"onoff/internal/input"
-	"onoff/pipeline/config"
 )
 
 func nextCommand() *cobra.Command {
@@ -45,7 +45,7 @@ tests' coverage.txt, tests.csv or both, but no outcomes.`,
 	command.RunE = func(c *cobra.Command, args []string) (err error) {
 		request.Log = args[0]
 		if *configName != "" {
-			if request.Config, err = config.Load(*configName, nil); err != nil {
+			if request.Config, err = onoff.Load(*configName); err != nil {
 				return err
 			}
 			if !flags.Changed("seed") {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"onoff/experiments"
 	"onoff/figures/results"
 	"onoff/pipeline"
 	"onoff/pipeline/config"
@@ -43,7 +44,7 @@ so the next run computes only what has changed or was interrupted.`,
 	cobra.CheckErr(command.MarkFlagDirname("out"))
 
 	command.RunE = func(c *cobra.Command, args []string) error {
-		experiment, err := pipeline.Load(append(args, "paper")[0], sets)
+		experiment, err := pipeline.Load(experiments.Studies, append(args, "paper")[0], sets)
 		if err != nil {
 			return err
 		}
@@ -93,7 +94,7 @@ func taskCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return pipeline.RunTask(c.Context(), args[0], number, c.ErrOrStderr())
+			return pipeline.RunTask(c.Context(), experiments.Studies, args[0], number, c.ErrOrStderr())
 		},
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"onoff/experiments"
 	"onoff/pipeline"
 )
 
@@ -27,7 +28,7 @@ is printed, and makes the exit status 1. Nothing in DIR changes.`,
 	format := addFormatFlag(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		options.Notes = c.ErrOrStderr()
-		differences, err := pipeline.Verify(c.Context(), args[0], options)
+		differences, err := pipeline.Verify(c.Context(), experiments.Studies, args[0], options)
 		if differences == nil {
 			return err
 		}

@@ -12,7 +12,6 @@ import (
 	"onoff/figures/results"
 	"onoff/internal/input"
 	"onoff/internal/table"
-	"onoff/pipeline/stages"
 )
 
 // Allocate returns how many tests On-Off would draw from each technique next.
@@ -35,7 +34,7 @@ func Allocate(ctx context.Context, r *Request) (*results.Table, error) {
 	parameters, prior := strategy.DefaultParameters(), (*offline.Prior)(nil)
 	if r.Config != nil {
 		parameters = r.Config.Parameters
-		if prior, err = stages.Prior(ctx, r.Config); err != nil {
+		if prior, err = r.Config.LivePrior(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"onoff/datasets"
+	"onoff/experiments/benchmark"
 	"onoff/experiments/stream"
 	"onoff/internal/input"
 	"onoff/internal/table"
-	"onoff/pipeline/config"
 )
 
 // A Request is what the tester tells us.
 type Request struct {
 	Log        string
-	Config     *config.Config // nil for none
+	Config     *benchmark.Study // nil for none
 	Seed       int64
 	Techniques []string
 	Exhausted  []string // for Allocate

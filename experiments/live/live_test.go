@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"onoff/datasets/subjects"
+	"onoff/experiments/benchmark"
 	"onoff/experiments/offline"
+	"onoff/experiments/onoff"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
-	"onoff/pipeline/config"
-	"onoff/pipeline/stages"
 )
 
 func must[T any](value T, err error) T {
@@ -33,9 +33,9 @@ func TestReplayGivesTheSessionsAllocations(t *testing.T) {
 	subject := must(must(subjects.Bundled("replace")).Read())
 	names := session.Defaults(&subject.Suite)
 	setting := strategy.Setting{Suite: &subject.Suite, Techniques: must(session.Techniques(&subject.Suite, names)), Parameters: strategy.DefaultParameters()}
-	withHistory := must(config.Load(write(filepath.Join(dir, "c.toml"),
-		"splits = 5\n[[history]]\nsubject = 'totinfo'\nbudget = 200\n[[target]]\nsubject = 'replace'\nbudget = 1\n"), nil))
-	priors := map[*config.Config]*offline.Prior{nil: nil, withHistory: must(stages.Prior(t.Context(), withHistory))}
+	withHistory := must(onoff.Load(write(filepath.Join(dir, "c.toml"),
+		"splits = 5\n[[history]]\nsubject = 'totinfo'\nbudget = 200\n[[target]]\nsubject = 'replace'\nbudget = 1\n")))
+	priors := map[*benchmark.Study]*offline.Prior{nil: nil, withHistory: must(withHistory.LivePrior(t.Context()))}
 
 	for cfg, prior := range priors {
 		for seed := range int64(3) {

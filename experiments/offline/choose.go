@@ -2,7 +2,6 @@ package offline
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"onoff/datasets"
@@ -21,110 +20,79 @@ type Procedure struct {
 	Learner   string `toml:"learner"`
 }
 
+// Candidates returns those of the compared learners that the procedure may choose.
+func (p Procedure) Candidates(compared []string) []string {
+	if p.Learner != AnyLearner {
+		return []string{p.Learner}
+	}
+	return compared
+}
+
+// A Target is what offline learning knows of the program under test.
+type Target struct {
+	Metrics []datasets.Metric
+	History []int // the past programs that it may learn from, by index; at least one
+}
+
 // A Choice is the outcome of offline learning.
 type Choice struct {
 	Program int // index in the history
 	Learner string
 }
 
-// Choose picks the program and learner whose model will guide a session on
-// a target that has these static metrics.
-func (p Procedure) Choose(target []datasets.Metric, history []*Program) (Choice, error) {
-	learners := history[0].settings.Learners
-	if p.Learner != AnyLearner {
-		learners = []string{p.Learner}
+// Choose picks the program and learner whose model will guide a session on the
+// target. The predictions must be those of the procedure's learners.
+func (p Procedure) Choose(target Target, history []*Program, predictions Predictions) (Choice, error) {
+	learners, programs := p.Candidates(history[0].settings.Learners), candidates(history, target.History)
+	metrics := make([][]datasets.Metric, len(target.History))
+	for i, program := range target.History {
+		metrics[i] = history[program].Metrics
 	}
-	distances := distancesWith(target, history)
 	if p.Selection == Zimmermann {
-		return zimmermann(distances, history, learners)
+		return zimmermann(Distances(append(metrics, target.Metrics)), target.History, programs, learners, predictions)
 	}
-	var choice Choice
-	var err error
-	if distances != nil {
-		toTarget := distances[len(history)]
-		choice.Program = slices.MinFunc(candidates(history), func(a, b int) int { return cmp.Compare(toTarget[a], toTarget[b]) })
-	} else if choice.Program, err = bestOnOthers(history, learners); err != nil {
-		return choice, err
+	choice := Choice{Learner: learners[0]}
+	if distances := DistancesFrom(target.Metrics, metrics); distances != nil {
+		choice.Program = nearest(programs, target.History, distances)
+	} else {
+		choice.Program = bestOnOthers(programs, target.History, learners, predictions)
 	}
-	choice.Learner = learners[0]
-	if len(learners) > 1 {
-		choice.Learner, err = chooseLearner(history, choice.Program)
+	if len(learners) == 1 {
+		return choice, nil
+	}
+	// Of the validated learners, take the one that best predicts the other
+	// programs or, if there are none, the best in cross-validation.
+	validated, err := history[choice.Program].validated()
+	if err == nil {
+		choice.Learner = validated[highest(predictions.means(choice.Program, validated, target.History))]
 	}
 	return choice, err
 }
 
 // candidates returns the programs that may predict: those that teach something, if any does.
-func candidates(history []*Program) []int {
-	var all, teaching []int
-	for i, program := range history {
-		if all = append(all, i); program.teaches() {
-			teaching = append(teaching, i)
-		}
-	}
-	if teaching == nil {
-		return all
+func candidates(history []*Program, among []int) []int {
+	teaching := slices.DeleteFunc(slices.Clone(among), func(i int) bool { return !history[i].teaches })
+	if len(teaching) == 0 {
+		return among
 	}
 	return teaching
 }
 
-// chooseLearner returns the validated learner that best predicts the other
-// programs or, if there are none, the best in cross-validation.
-func chooseLearner(history []*Program, from int) (string, error) {
-	validation, err := history[from].Validation()
-	if err != nil {
-		return "", err
+// nearest returns the first candidate at the least distance. The distances are those of among, which ascends.
+func nearest(candidates, among []int, distances []float64) int {
+	distance := func(program int) float64 {
+		at, _ := slices.BinarySearch(among, program)
+		return distances[at]
 	}
-	var learners []string
-	for _, i := range validation.Validated() {
-		learners = append(learners, validation.settings.Learners[i])
-	}
-	means, err := meansOnOthers(history, from, learners)
-	if err != nil {
-		return "", err
-	}
-	return learners[highest(means)], nil
+	return slices.MinFunc(candidates, func(a, b int) int { return cmp.Compare(distance(a), distance(b)) })
 }
 
 // bestOnOthers stands in for the nearest program when there are no static metrics.
-func bestOnOthers(history []*Program, learners []string) (int, error) {
-	programs := candidates(history)
-	scores := make([]float64, len(programs))
-	for i, from := range programs {
-		means, err := meansOnOthers(history, from, learners)
-		if err != nil {
-			return 0, err
-		}
+func bestOnOthers(candidates, among []int, learners []string, predictions Predictions) int {
+	scores := make([]float64, len(candidates))
+	for i, from := range candidates {
+		means := predictions.means(from, learners, among)
 		scores[i] = means[highest(means)]
 	}
-	return programs[highest(scores)], nil
-}
-
-func meansOnOthers(history []*Program, from int, learners []string) ([]float64, error) {
-	means := make([]float64, len(learners))
-	for i, learner := range learners {
-		var err error
-		if _, means[i], err = CrossPredict(history, from, learner); err != nil {
-			return nil, err
-		}
-	}
-	return means, nil
-}
-
-// CrossPredict returns the Balance of one program's model on each program's
-// session (NaN on its own), and their mean weighted by the sessions' lengths.
-func CrossPredict(history []*Program, from int, learner string) (balances []float64, mean float64, err error) {
-	balances = make([]float64, len(history))
-	sum, samples := 0.0, 0.0
-	for to, other := range history {
-		balances[to] = math.NaN()
-		if to != from {
-			if balances[to], err = history[from].Predict(learner, other.Log); err != nil {
-				return nil, 0, err
-			}
-		}
-		if n := float64(len(other.Log.Executions)); !math.IsNaN(balances[to]) {
-			sum, samples = sum+n*balances[to], samples+n
-		}
-	}
-	return balances, sum / samples, nil
+	return candidates[highest(scores)]
 }

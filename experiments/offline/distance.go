@@ -13,11 +13,43 @@ import (
 // Distances returns the Euclidean distance between every two programs, over
 // the metrics that all of them have, each scaled to [0, 1]. It is nil if
 // they have no metric in common.
-func Distances(programs [][]datasets.Metric) [][]float64 {
-	points := make([][]float64, len(programs))
-	for _, metric := range programs[0] {
-		values := valuesOf(metric.Name, programs)
-		if values == nil {
+func Distances(programs [][]datasets.Metric) (distances [][]float64) {
+	points := scale(programs)
+	for _, point := range points {
+		distances = append(distances, distancesTo(point, points))
+	}
+	return distances
+}
+
+// DistancesFrom returns the first row of Distances for the target and the others, without the target's own.
+func DistancesFrom(target []datasets.Metric, others [][]datasets.Metric) []float64 {
+	points := scale(append([][]datasets.Metric{target}, others...))
+	if points == nil {
+		return nil
+	}
+	return distancesTo(points[0], points[1:])
+}
+
+func distancesTo(point []float64, others [][]float64) []float64 {
+	distances := make([]float64, len(others))
+	for i, other := range others {
+		distances[i] = floats.Distance(point, other, 2)
+	}
+	return distances
+}
+
+// scale returns each program as a point, or nil if they have no metric in common.
+func scale(programs [][]datasets.Metric) [][]float64 {
+	points, values := make([][]float64, len(programs)), make([]float64, len(programs))
+	for at, metric := range programs[0] {
+		for i, metrics := range programs {
+			if at < len(metrics) && metrics[at].Name == metric.Name { // as when one tool measured both
+				values[i] = metrics[at].Value
+			} else {
+				values[i] = MetricValue(metrics, metric.Name)
+			}
+		}
+		if floats.HasNaN(values) {
 			continue
 		}
 		low, high := slices.Min(values), slices.Max(values)
@@ -32,24 +64,7 @@ func Distances(programs [][]datasets.Metric) [][]float64 {
 	if points[0] == nil {
 		return nil
 	}
-	distances := make([][]float64, len(programs))
-	for i := range points {
-		for j := range points {
-			distances[i] = append(distances[i], floats.Distance(points[i], points[j], 2))
-		}
-	}
-	return distances
-}
-
-// valuesOf returns each program's value of a metric, or nil if one lacks it.
-func valuesOf(name string, programs [][]datasets.Metric) []float64 {
-	values := make([]float64, len(programs))
-	for i, metrics := range programs {
-		if values[i] = MetricValue(metrics, name); math.IsNaN(values[i]) {
-			return nil
-		}
-	}
-	return values
+	return points
 }
 
 // MetricValue returns the named metric, in any letter case, or NaN.
@@ -60,13 +75,4 @@ func MetricValue(metrics []datasets.Metric, name string) float64 {
 		}
 	}
 	return math.NaN()
-}
-
-// distancesWith returns the distances among the history's programs and the target, which is last.
-func distancesWith(target []datasets.Metric, history []*Program) [][]float64 {
-	var programs [][]datasets.Metric
-	for _, p := range history {
-		programs = append(programs, p.Metrics)
-	}
-	return Distances(append(programs, target))
 }

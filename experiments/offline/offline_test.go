@@ -39,20 +39,39 @@ func failing(technique string, executions int, metrics []datasets.Metric) *Progr
 }
 
 func TestCrossPredictionIsWeightedBySamples(t *testing.T) {
-	balances, mean, err := CrossPredict([]*Program{failing("a", 100, nil), failing("a", 50, nil), failing("b", 150, nil), failing("none", 99, nil)}, 0, "c45")
+	history := []*Program{failing("a", 100, nil), failing("a", 50, nil), failing("b", 150, nil), failing("none", 99, nil)}
+	predictions, err := CrossPredict(t.Context(), history, []string{"naivebayes", "c45"})
+	balances, mean := predictions.From(0, "c45"), predictions.Mean(0, "c45", []int{0, 1, 2, 3})
+	if part := predictions.Mean(0, "c45", []int{0, 1}); part != 100 {
+		t.Errorf("without the program that it predicts wrongly, the mean is %v", part)
+	}
 	if err != nil || !math.IsNaN(balances[0]) || balances[1] != 100 || balances[2] > 1e-9 || !math.IsNaN(balances[3]) || math.Abs(mean-25) > 1e-9 {
 		t.Errorf("got %v, mean %v, %v", balances, mean, err)
 	}
 }
 
+// choose lets a target learn from the whole history.
+func choose(t *testing.T, p Procedure, metrics []datasets.Metric, history []*Program) (Choice, error) {
+	t.Helper()
+	predictions, err := CrossPredict(t.Context(), history, p.Candidates(learn.Names()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	target := Target{Metrics: metrics}
+	for i := range history {
+		target.History = append(target.History, i)
+	}
+	return p.Choose(target, history, predictions)
+}
+
 func TestBasicChoice(t *testing.T) {
 	history := []*Program{failing("b", 80, size(1)), failing("a", 90, size(5)), failing("a", 100, size(9))}
 	basic := Procedure{Selection: Basic, Learner: AnyLearner}
-	if got, err := basic.Choose(size(2), history); err != nil || got.Program != 0 {
+	if got, err := choose(t, basic, size(2), history); err != nil || got.Program != 0 {
 		t.Errorf("want the nearest program: %+v, %v", got, err)
 	}
 	basic.Learner = "c45"
-	if got, err := basic.Choose(nil, history); err != nil || got.Program != 1 {
+	if got, err := choose(t, basic, nil, history); err != nil || got.Program != 1 {
 		t.Errorf("without metrics, want the program that predicts the most other tests: %+v, %v", got, err)
 	}
 }
@@ -60,11 +79,11 @@ func TestBasicChoice(t *testing.T) {
 func TestASessionWithoutFailuresNeverPredicts(t *testing.T) {
 	history := []*Program{failing("none", 80, size(1)), failing("a", 90, size(5))}
 	for _, selection := range []string{Basic, Zimmermann} {
-		if got, err := (Procedure{Selection: selection, Learner: AnyLearner}).Choose(size(1), history); err != nil || got.Program != 1 {
+		if got, err := choose(t, Procedure{Selection: selection, Learner: AnyLearner}, size(1), history); err != nil || got.Program != 1 {
 			t.Errorf("%s: got %+v, %v", selection, got, err)
 		}
 	}
-	if got, err := (Procedure{Selection: Basic, Learner: AnyLearner}).Choose(nil, history); err != nil || got.Program != 1 {
+	if got, err := choose(t, Procedure{Selection: Basic, Learner: AnyLearner}, nil, history); err != nil || got.Program != 1 {
 		t.Errorf("without metrics: got %+v, %v", got, err)
 	}
 }
@@ -96,7 +115,7 @@ func TestZimmermannFollowsTheEvidence(t *testing.T) {
 	for i := range 6 {
 		history = append(history, failing([]string{"a", "b"}[i/3], 60+i, size(float64(i+10*(i/3)))))
 	}
-	if got, err := (Procedure{Selection: Zimmermann, Learner: "c45"}).Choose(size(14.2), history); err != nil || got.Program != 4 {
+	if got, err := choose(t, Procedure{Selection: Zimmermann, Learner: "c45"}, size(14.2), history); err != nil || got.Program != 4 {
 		t.Errorf("where near programs predict best, want the nearest: %+v, %v", got, err)
 	}
 }

@@ -1,10 +1,16 @@
-// Package offline is On-Off's learning from past sessions: it chooses the
-// program and the learner whose model will guide a new session.
+// Package offline is On-Off's learning from past sessions (section III-B of the
+// paper): it chooses the program and the learner whose model will guide a new session.
+//
+// Make a [Program] of each past session, and test each one's models on the others
+// with [CrossPredict]. [Procedure.Choose] then picks a program and a learner for a
+// [Target], cross-validating the learners on that program. [NewLesson] keeps what
+// that choice needs of the history, and its [Prior] is what a strategy is given.
 package offline
 
 import (
 	"sync"
 
+	"onoff/datasets"
 	"onoff/datasets/samples"
 	"onoff/experiments/learn"
 	"onoff/experiments/session"
@@ -23,31 +29,37 @@ type Prior struct {
 	predicted map[int][]float64 // by number of tests, the failures predicted for each level
 }
 
-// NewPrior returns the prior that the chosen program's model gives.
-func NewPrior(history []*Program, choice Choice) (*Prior, error) {
-	chosen := history[choice.Program]
-	p := &Prior{timing: chosen.settings.Features, training: chosen.Features(), levels: chosen.levels, predicted: map[int][]float64{}}
-	p.rates = pooledRates(history)
-	var err error
-	p.model, err = chosen.Model(choice.Learner)
-	return p, err
+// A Lesson is all that a Prior is made from, in a form that can be stored.
+type Lesson struct {
+	Choice
+	Log      *datasets.Log // of the chosen program
+	Features session.Timing
+	Rates    map[string]float64 // failures per test over the target's whole history, by technique's key
 }
 
-func pooledRates(history []*Program) map[string]float64 {
-	rates, tests := map[string]float64{}, map[string]float64{}
-	for _, program := range history {
-		for _, e := range program.Log.Executions {
-			technique := table.Key(e.Technique)
-			tests[technique]++
-			if e.Failed {
-				rates[technique]++
-			}
+// NewLesson returns what a choice takes from the programs among which it was made.
+func NewLesson(history []*Program, among []int, choice Choice) Lesson {
+	pooled := map[string]tally{}
+	for _, i := range among {
+		for technique, t := range history[i].tallies {
+			pooled[technique] = tally{pooled[technique].tests + t.tests, pooled[technique].failures + t.failures}
 		}
 	}
-	for technique := range rates {
-		rates[technique] /= tests[technique]
+	chosen := history[choice.Program]
+	lesson := Lesson{choice, chosen.Log, chosen.settings.Features, map[string]float64{}}
+	for technique, t := range pooled {
+		lesson.Rates[technique] = t.failures / t.tests
 	}
-	return rates
+	return lesson
+}
+
+// Prior trains the chosen learner on the chosen session.
+func (l Lesson) Prior() (*Prior, error) {
+	p := &Prior{timing: l.Features, levels: session.TechniquesUsed(l.Log), rates: l.Rates, predicted: map[int][]float64{}}
+	p.training = session.Features(l.Log, l.Features, p.levels)
+	var err error
+	p.model, err = learn.Train(l.Learner, p.training)
+	return p, err
 }
 
 // DetectionRates returns each technique's failures per test over the whole history.

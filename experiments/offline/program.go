@@ -9,6 +9,7 @@ import (
 	"onoff/experiments/learn"
 	"onoff/experiments/session"
 	"onoff/experiments/stream"
+	"onoff/internal/table"
 )
 
 // Settings say how to learn from a past session.
@@ -26,49 +27,73 @@ func PaperSettings() Settings {
 }
 
 // A Program is one past session and the static metrics of what it tested.
-// It computes each of its costly results once, and goroutines can share it.
+// It computes each of its costly results once.
 type Program struct {
-	Log     *datasets.Log
-	Metrics []datasets.Metric
-	// Features returns the session's dynamic metrics and outcomes.
-	Features func() *samples.Set
+	Log      *datasets.Log
+	Metrics  []datasets.Metric
+	Features *samples.Set // the session's dynamic metrics and outcomes
 	// Validation cross-validates the learners on Features.
 	Validation func() (*Validation, error)
 
-	settings Settings
-	levels   []string
-	models   map[string]func() (learn.Model, error)
+	settings  Settings
+	levels    []string         // its techniques
+	tallies   map[string]tally // by technique's key
+	teaches   bool             // it has both outcomes; if not, its models say the same of every test
+	models    map[string]func() (learn.Model, error)
+	validated func() ([]string, error)
 }
+
+type tally struct{ tests, failures float64 }
 
 // NewProgram returns a program whose cross-validation splits come from the stream.
 func NewProgram(log *datasets.Log, metrics []datasets.Metric, settings Settings, splits stream.Key) *Program {
 	p := &Program{
-		Log: log, Metrics: metrics, settings: settings,
-		levels: session.TechniquesUsed(log), models: map[string]func() (learn.Model, error){},
+		Log: log, Metrics: metrics, settings: settings, levels: session.TechniquesUsed(log),
+		tallies: map[string]tally{}, models: map[string]func() (learn.Model, error){},
 	}
-	p.Features = sync.OnceValue(func() *samples.Set { return session.Features(log, settings.Features, p.levels) })
-	p.Validation = sync.OnceValues(func() (*Validation, error) { return validate(p.Features(), settings, splits) })
+	p.Features = session.Features(log, settings.Features, p.levels)
+	outcomes := p.Features.Class.Codes
+	p.teaches = slices.Contains(outcomes, session.Fail) && slices.Min(outcomes) != session.Fail
+	for level, technique := range p.levels {
+		t := p.tallies[table.Key(technique)]
+		for i, code := range p.Features.Attributes[session.TechniqueMetric].Codes {
+			if int(code) == level {
+				t = tally{t.tests + 1, t.failures + float64(outcomes[i])}
+			}
+		}
+		p.tallies[table.Key(technique)] = t
+	}
+	p.Validation = sync.OnceValues(func() (*Validation, error) { return validate(p.Features, settings, splits) })
+	p.validated = sync.OnceValues(func() (learners []string, err error) {
+		v, err := p.Validation()
+		if err != nil {
+			return nil, err
+		}
+		for _, i := range v.Validated() {
+			learners = append(learners, settings.Learners[i])
+		}
+		return learners, nil
+	})
 	for _, learner := range learn.Names() {
-		p.models[learner] = sync.OnceValues(func() (learn.Model, error) { return learn.Train(learner, p.Features()) })
+		p.models[learner] = sync.OnceValues(func() (learn.Model, error) { return learn.Train(learner, p.Features) })
 	}
 	return p
 }
 
-// teaches reports whether the session has both outcomes. If not, its models say the same of every test.
-func (p *Program) teaches() bool {
-	outcomes := p.Features().Class.Codes
-	return slices.Min(outcomes) != slices.Max(outcomes)
-}
-
-// Model returns the learner's model of the whole session.
-func (p *Program) Model(learner string) (learn.Model, error) { return p.models[learner]() }
-
-// Predict returns the Balance of the learner's model on another session.
-// It is NaN if that session lacks one of the two outcomes.
-func (p *Program) Predict(learner string, other *datasets.Log) (float64, error) {
-	model, err := p.Model(learner)
+// Predict returns the Balance of the learner's model on another session, whose
+// features must have the same timing. It is NaN if that session lacks one of the two outcomes.
+func (p *Program) Predict(learner string, other *Program) (float64, error) {
+	model, err := p.models[learner]()
 	if err != nil {
 		return 0, err
 	}
-	return learn.Evaluate(model, session.Features(other, p.settings.Features, p.levels), session.Fail).Balance(), nil
+	return learn.Evaluate(model, other.featuresFor(p.levels), session.Fail).Balance(), nil
+}
+
+// featuresFor returns the features as a model that knows these techniques reads them.
+func (p *Program) featuresFor(levels []string) *samples.Set {
+	if slices.Equal(levels, p.levels) {
+		return p.Features
+	}
+	return session.Features(p.Log, p.settings.Features, levels)
 }

@@ -23,45 +23,39 @@ type pairing struct {
 // zimmermann learns, for each learner, how the Balance of a cross-program
 // prediction depends on the programs' distance, and picks the program and
 // learner with the best estimate for the target. Ties go to the nearer program.
-func zimmermann(distances [][]float64, history []*Program, learners []string) (Choice, error) {
+// The distances are among the target's history and, last, the target.
+func zimmermann(distances [][]float64, among, candidates []int, learners []string, predictions Predictions) (Choice, error) {
 	if distances == nil {
 		return Choice{}, ErrNoDistances
 	}
-	toTarget := distances[len(history)]
-	best, bestEstimate := Choice{Program: candidates(history)[0], Learner: learners[0]}, math.Inf(-1)
+	row := map[int][]float64{} // of distances, by program
+	for i, program := range among {
+		row[program] = distances[i]
+	}
+	toTarget := func(program int) float64 { return row[program][len(among)] }
+	best, bestEstimate := Choice{Program: candidates[0], Learner: learners[0]}, math.Inf(-1)
 	for _, learner := range learners {
-		pairings, err := allPairings(distances, history, learner)
-		if err != nil {
-			return best, err
+		var pairings []pairing
+		for _, from := range candidates {
+			balances := predictions.From(from, learner)
+			for i, to := range among {
+				if !math.IsNaN(balances[to]) {
+					pairings = append(pairings, pairing{row[from][i], balances[to]})
+				}
+			}
 		}
 		if len(pairings) == 0 {
 			continue
 		}
 		estimate := estimator(pairings)
-		for _, program := range candidates(history) {
-			e := estimate(toTarget[program])
-			if e > bestEstimate || e == bestEstimate && toTarget[program] < toTarget[best.Program] {
+		for _, program := range candidates {
+			e := estimate(toTarget(program))
+			if e > bestEstimate || e == bestEstimate && toTarget(program) < toTarget(best.Program) {
 				best, bestEstimate = Choice{Program: program, Learner: learner}, e
 			}
 		}
 	}
 	return best, nil
-}
-
-func allPairings(distances [][]float64, history []*Program, learner string) ([]pairing, error) {
-	var pairings []pairing
-	for _, from := range candidates(history) {
-		balances, _, err := CrossPredict(history, from, learner)
-		if err != nil {
-			return nil, err
-		}
-		for to, balance := range balances {
-			if !math.IsNaN(balance) {
-				pairings = append(pairings, pairing{distances[from][to], balance})
-			}
-		}
-	}
-	return pairings, nil
 }
 
 // estimator grows a C4.5 tree that tells, by distance, the predictions above

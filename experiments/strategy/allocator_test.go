@@ -110,7 +110,7 @@ func earlyFailures(t rapid.TB, technique string, techniques ...string) *offline.
 		log.Executions = append(log.Executions, datasets.LoggedExecution{Technique: used, Failed: used == technique})
 	}
 	settings := offline.PaperSettings()
-	prior, err := offline.NewPrior([]*offline.Program{offline.NewProgram(log, nil, settings, stream.Seed(1))}, offline.Choice{Learner: "logistic"})
+	prior, err := offline.NewLesson([]*offline.Program{offline.NewProgram(log, nil, settings, stream.Seed(1))}, []int{0}, offline.Choice{Learner: "logistic"}).Prior()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ package trial
 import (
 	"context"
 	"math"
+	"slices"
 
 	"onoff/datasets"
 	"onoff/experiments/offline"
@@ -17,17 +18,15 @@ import (
 	"onoff/figures/results"
 )
 
-// EarlyShare is the part of the budget after which, by the paper, single
-// techniques and pure online learning stop finding faults.
-const EarlyShare = 0.4
-
 // A Trial is one strategy, prepared for one subject.
 type Trial struct {
 	Subject    *datasets.Subject
 	Techniques []session.Technique
 	Budget     int
-	Pace       int // executions for each unit of budget
+	Pace       int     // executions for each unit of budget
+	Checkpoint float64 // the share of the budget after which a fault counts as late; 0 for none
 	Start      strategy.Start
+	Lessons    []offline.Lesson // by draw of the history, if the strategy has one
 	Stream     stream.Key
 }
 
@@ -37,7 +36,7 @@ type Batch struct {
 	History              int // which draw of the history they share, or stats.Independent
 }
 
-// batchSize bounds the work that an interruption loses.
+// batchSize is the most sessions that are summed up together.
 const batchSize = 1000
 
 // Batches divides repetitions so that repetition r gets draw r mod histories.
@@ -54,6 +53,20 @@ func Batches(repetitions, histories int) []Batch {
 		}
 	}
 	return batches
+}
+
+// Blocks groups the batches into units of work. Each block prepares the strategy
+// anew, so it has at least a thousand sessions, and there are at most about 64.
+func Blocks(repetitions, histories int) (blocks [][]Batch) {
+	least := max(batchSize, repetitions/64)
+	sessions := least
+	for _, batch := range Batches(repetitions, histories) {
+		if sessions >= least {
+			blocks, sessions = append(blocks, nil), 0
+		}
+		blocks[len(blocks)-1], sessions = append(blocks[len(blocks)-1], batch), sessions+batch.Count
+	}
+	return blocks
 }
 
 // NewSessions returns an empty table of each session's raw values.
@@ -73,8 +86,29 @@ type recorder struct {
 	alpha      sums // by step; holds increments until the end
 }
 
-// Run plays a batch of sessions. Its result is for Outcome.Add.
-func (t *Trial) Run(ctx context.Context, batch Batch, prior *offline.Prior) (results.Set, error) {
+// Run plays batches of sessions. Its result is for Outcome.Add.
+func (t *Trial) Run(ctx context.Context, batches []Batch) (all results.Set, err error) {
+	for _, batch := range batches {
+		var prior *offline.Prior
+		if t.Lessons != nil {
+			if prior, err = t.Lessons[max(batch.History, 0)].Prior(); err != nil {
+				return nil, err
+			}
+		}
+		tables, err := t.runBatch(ctx, batch, prior)
+		if err != nil {
+			return nil, err
+		}
+		for _, table := range tables[1:] {
+			table.Add(results.Int("batch").WithNumbers(slices.Repeat([]float64{float64(batch.First)}, table.Len())),
+				results.Int("history").WithNumbers(slices.Repeat([]float64{float64(batch.History)}, table.Len())))
+		}
+		all.Merge(tables)
+	}
+	return all, nil
+}
+
+func (t *Trial) runBatch(ctx context.Context, batch Batch, prior *offline.Prior) (results.Set, error) {
 	r := recorder{Trial: t, sessions: NewSessions()}
 	r.curve.grow(t.Budget)
 	r.found.grow(len(t.Subject.Faults))
@@ -117,7 +151,7 @@ func (r *recorder) recordFinds(row results.Row, finds []session.Find) results.Ro
 		r.curve.squares[step] += float64(2*before + 1) // (k+1)² − k²
 		r.found.add(int(find.Fault), 1)
 		area += r.Budget - step
-		if float64(step) >= EarlyShare*float64(r.Budget) {
+		if float64(step) >= r.Checkpoint*float64(r.Budget) {
 			late++
 		}
 	}

@@ -1,11 +1,9 @@
 package trial
 
 import (
-	"cmp"
 	"math"
 
 	"onoff/experiments/stats"
-	"onoff/experiments/stream"
 	"onoff/figures/results"
 )
 
@@ -18,23 +16,16 @@ type Outcome struct {
 	Alpha      Series         // in force, by step
 }
 
-// NewOutcome returns an empty outcome with room for the batches' sessions.
-func NewOutcome(batches []Batch) *Outcome {
-	sessions, table := 0, NewSessions()
-	for _, batch := range batches {
-		sessions += batch.Count
-	}
-	table.Grow(sessions)
-	return &Outcome{Sessions: table}
-}
+// NewOutcome returns an outcome with no sessions.
+func NewOutcome() *Outcome { return &Outcome{Sessions: NewSessions()} }
 
-// Add takes in what Trial.Run returned for a batch.
-func (o *Outcome) Add(batch Batch, tables results.Set) {
+// Add takes in what Trial.Run returned.
+func (o *Outcome) Add(tables results.Set) {
 	o.Sessions.Append(tables.Table("sessions"))
-	o.Curve.merge(tables.Table("curve"), batch.History)
-	o.Found.merge(tables.Table("found"), stats.Independent)
-	o.Allocation.merge(tables.Table("allocation"), batch.History)
-	o.Alpha.merge(tables.Table("alpha"), batch.History)
+	o.Curve.merge(tables.Table("curve"))
+	o.Found.merge(tables.Table("found"))
+	o.Allocation.merge(tables.Table("allocation"))
+	o.Alpha.merge(tables.Table("alpha"))
 }
 
 // Faults returns the mean number of faults at the end of a session.
@@ -46,35 +37,9 @@ func (o *Outcome) Mean(measure string) float64 {
 	return mean
 }
 
-// A Difference compares two outcomes in one measure.
-type Difference struct {
-	Mean float64
-	stats.Interval
-	A12 float64
-}
-
-// Less returns o's measure less the other's, resampling whole histories from the stream.
-func (o *Outcome) Less(other *Outcome, measure string, resampling stream.Key) Difference {
-	return Difference{
-		Mean:     o.Mean(measure) - other.Mean(measure),
-		Interval: stats.BootstrapDifference(o.clusters(measure), other.clusters(measure), resampling.Rand()),
-		A12:      stats.A12(o.Sessions.Numbers(measure), other.Sessions.Numbers(measure)),
-	}
-}
-
-func (o *Outcome) clusters(measure string) []stats.Cluster {
-	histories := o.Sessions.Numbers("history")
-	clusters := make([]stats.Cluster, 0, cmp.Or(len(o.Curve.byHistory), len(histories)))
-	for i, value := range o.Sessions.Numbers(measure) {
-		if math.IsNaN(histories[i]) {
-			clusters = append(clusters, stats.Cluster{ID: stats.Independent})
-		} else if i == 0 || histories[i] != histories[i-1] { // batches come history by history
-			clusters = append(clusters, stats.Cluster{ID: int(histories[i])})
-		}
-		clusters[len(clusters)-1].Sum += value
-		clusters[len(clusters)-1].N++
-	}
-	return clusters
+// Sample returns a column of Sessions, with the histories that they share.
+func (o *Outcome) Sample(measure string) stats.Sample {
+	return stats.Sample{Values: o.Sessions.Numbers(measure), Clusters: o.Sessions.Numbers("history")}
 }
 
 // Saving returns the tests that the reference's mean curve needs to reach its

@@ -56,12 +56,12 @@ func (s *sums) table(name string) *results.Table {
 		results.Real("sum", 0).WithNumbers(s.sum), results.Real("squares", 0).WithNumbers(s.squares))
 }
 
-func (s *sums) merge(t *results.Table) {
-	n := t.Len()
+func (s *sums) merge(other sums) {
+	n := len(other.sum)
 	s.grow(n)
-	floats.Add(s.count[:n], t.Numbers("count"))
-	floats.Add(s.sum[:n], t.Numbers("sum"))
-	floats.Add(s.squares[:n], t.Numbers("squares"))
+	floats.Add(s.count[:n], other.count)
+	floats.Add(s.sum[:n], other.sum)
+	floats.Add(s.squares[:n], other.squares)
 }
 
 // A Series is a value at each position, such as each step, over many sessions.
@@ -70,11 +70,22 @@ type Series struct {
 	byHistory []sums // empty if the sessions are independent
 }
 
-func (s *Series) merge(t *results.Table, history int) {
-	s.total.merge(t)
+// merge takes in the sums of some batches, which stand one below the other.
+func (s *Series) merge(t *results.Table) {
+	batches := t.Numbers("batch")
+	for from, to := 0, 0; from < len(batches); from = to {
+		for to < len(batches) && batches[to] == batches[from] {
+			to++
+		}
+		s.add(sums{t.Numbers("count")[from:to], t.Numbers("sum")[from:to], t.Numbers("squares")[from:to]}, int(t.Numbers("history")[from]))
+	}
+}
+
+func (s *Series) add(batch sums, history int) {
+	s.total.merge(batch)
 	if history != stats.Independent {
 		s.byHistory = append(s.byHistory, make([]sums, max(history+1-len(s.byHistory), 0))...)
-		s.byHistory[history].merge(t)
+		s.byHistory[history].merge(batch)
 	}
 }
 

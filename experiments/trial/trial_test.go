@@ -27,14 +27,14 @@ func play(t *testing.T, subject *datasets.Subject, name string, techniques []str
 	s := strategy.Find(name)
 	start := s.For(subject, strategy.Setting{Suite: &subject.Suite, Techniques: prepared, Cost: session.Executions, Budget: float64(budget), Parameters: strategy.DefaultParameters()})
 	trial := Trial{Subject: subject, Techniques: prepared, Budget: budget, Pace: s.Pace(len(techniques)), Start: start, Stream: stream.Seed(1)}
-	batches := Batches(repetitions, 1)
-	outcome := NewOutcome(batches)
-	for _, batch := range batches {
-		tables, err := trial.Run(t.Context(), batch, nil)
+	trial.Checkpoint = 0.4
+	outcome := NewOutcome()
+	for _, block := range Blocks(repetitions, 1) {
+		tables, err := trial.Run(t.Context(), block)
 		if err != nil {
 			t.Fatal(err)
 		}
-		outcome.Add(batch, tables)
+		outcome.Add(tables)
 	}
 	return outcome
 }
@@ -111,7 +111,7 @@ func TestIntervalsAreThoseOfTheRawValues(t *testing.T) {
 			for _, v := range values {
 				batch.add(0, v)
 			}
-			series.merge(batch.table("batch"), history)
+			series.add(batch, history)
 		}
 		return series.Interval(0)
 	}
@@ -138,7 +138,7 @@ func TestBatchesHoldEachRepetitionOnce(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		repetitions, histories := rapid.IntRange(1, 7000).Draw(t, "repetitions"), rapid.IntRange(1, 25).Draw(t, "histories")
 		seen := make([]int, repetitions)
-		for _, batch := range Batches(repetitions, histories) {
+		for _, batch := range slices.Concat(Blocks(repetitions, histories)...) {
 			for i := range batch.Count {
 				seen[batch.First+i*batch.Stride]++
 			}

@@ -16,6 +16,23 @@ func (f *File) Set(schema reflect.Type, key, value, origin string) error {
 	return f.set("", f.values, schema, strings.Split(key, "."), value, origin)
 }
 
+// Has reports whether the key stands at the top of the file.
+func (f *File) Has(key string) bool { return f.values[key] != nil }
+
+// Default gives text to a key at the top of the file, unless it has a value.
+func (f *File) Default(key, text string) {
+	if !f.Has(key) {
+		f.values[key] = text
+	}
+}
+
+// Delete removes keys from the top of the file.
+func (f *File) Delete(keys ...string) {
+	for _, key := range keys {
+		delete(f.values, key)
+	}
+}
+
 func (f *File) set(path string, table map[string]any, schema reflect.Type, keys []string, value, origin string) error {
 	key := keys[0]
 	path = child(path, key)
@@ -44,7 +61,10 @@ func (f *File) set(path string, table map[string]any, schema reflect.Type, keys 
 		}
 		return nil
 	}
-	if member.Kind() != reflect.Struct && member.Kind() != reflect.Map {
+	if member.Kind() == reflect.Pointer {
+		member = member.Elem()
+	}
+	if member.Kind() != reflect.Struct && member.Kind() != reflect.Map || decodesItself(member) {
 		return refuse("is not a table")
 	}
 	inner, ok := table[key].(map[string]any)

@@ -1,79 +1,129 @@
-// Package config reads and checks the TOML file that states an experiment.
+// Package config reads the TOML file that states an experiment.
+//
+// It holds the keys that every study has, and knows no study. A study's struct
+// embeds [Config] and adds its own keys as tagged fields. [Load] picks the
+// [Kind] of study by the file's keys, decodes the whole file into that struct,
+// and reports any fault with its line. [Config.Variants] decodes it again for
+// each reading and swept value.
 package config
 
 import (
-	"onoff/experiments/offline"
-	"onoff/experiments/strategy"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
 	"onoff/figures"
+	"onoff/internal/input"
 	"onoff/pipeline/slurm"
 )
 
-// A Config states a whole experiment. docs/config.md describes each key.
+// A Config holds the keys that every study has. docs/config.md describes each.
 type Config struct {
 	Name string `toml:"-"` // of the file, or the bundled config
 	Dir  string `toml:"-"` // where relative paths start; Bundled for a bundled config
 
-	Title       string   `toml:"title,omitempty"`
-	Notes       []string `toml:"notes,omitempty"`
-	Seed        int64    `toml:"seed"`
-	Repetitions int      `toml:"repetitions"`
-	Histories   int      `toml:"histories"`
-	Strategies  []string `toml:"strategies,omitempty"` // nil for each target's defaults
-	Techniques  []string `toml:"techniques,omitempty"` // nil for each subject's defaults
-	strategy.Parameters
-	offline.Settings
-	offline.Procedure
-
-	History []History `toml:"history,omitempty"`
-	Targets []Target  `toml:"target,omitempty"`
-	// Pools gives, by subject and then technique, the pools whose union it draws from.
-	Pools map[string]map[string][]string `toml:"pools,omitempty"`
-
-	Readings []Reading          `toml:"reading,omitempty"`
-	Sweep    map[string][]Value `toml:"sweep,omitempty"`
-	Paper    *Paper             `toml:"paper,omitempty"`
-	Goals    *Goals             `toml:"goals,omitempty"`
-	Melba    []Melba            `toml:"melba,omitempty"`
-	Figures  figures.Style      `toml:"figures"`
-	Slurm    slurm.Settings     `toml:"slurm,omitempty"`
+	Title       string             `toml:"title,omitempty"`
+	Notes       []string           `toml:"notes,omitempty"`
+	Seed        int64              `toml:"seed"`
+	Repetitions int                `toml:"repetitions"`
+	Readings    []Reading          `toml:"reading,omitempty"`
+	Sweep       map[string][]Value `toml:"sweep,omitempty"`
+	Figures     figures.Style      `toml:"figures"`
+	Slurm       slurm.Settings     `toml:"slurm,omitempty"`
 
 	source source
 }
 
-// History is one past session: simulated on a subject, or read from a log.
-// With a log, the subject only names the program and gives its static metrics.
-type History struct {
-	Subject    string   `toml:"subject,omitempty"`
-	Budget     int      `toml:"budget,omitzero"`
-	Techniques []string `toml:"techniques,omitempty"`
-	Log        string   `toml:"log,omitempty"`
-	Metrics    string   `toml:"metrics,omitempty"`
+// Defaults returns the values of the keys that a file leaves out.
+func Defaults() Config { return Config{Seed: 1, Repetitions: 1000, Figures: figures.DefaultStyle()} }
+
+// Common returns c, so that every struct that embeds a Config gives access to it.
+func (c *Config) Common() *Config { return c }
+
+// Settings are all the keys of one study: a pointer to a struct that embeds Config.
+type Settings interface {
+	Common() *Config
+	// Validate checks the study's own keys, as far as it can without reading other files.
+	Validate() error
 }
 
-// A Target is a subject on which the strategies are compared.
-type Target struct {
-	Subject    string   `toml:"subject"`
-	Budget     int      `toml:"budget"`
-	Techniques []string `toml:"techniques,omitempty"`
+// Limits on an experiment, well above real use.
+const (
+	maxRepetitions = 10_000_000
+	maxSweptValues = 1000
+)
+
+func (c *Config) validate() error {
+	return cmp.Or(
+		c.UpTo("repetitions", c.Repetitions, maxRepetitions),
+		c.validateVariants(),
+		c.Locate(c.Figures.Validate()),
+		c.Locate(c.Slurm.Validate()),
+	)
 }
 
-// Goals are what a strategy should achieve over all targets, measured against On-Off.
-type Goals struct {
-	Strategy    string             `toml:"strategy"`
-	Saving      float64            `toml:"saving,omitzero"`       // as a geometric mean
-	SavingOn    map[string]float64 `toml:"saving_on,omitempty"`   // by subject
-	FaultsShare float64            `toml:"faults_share,omitzero"` // on every subject
-	RankBehind  []string           `toml:"rank_behind,omitempty"` // the only strategies that may rank ahead
+// Errorf returns an input error that points to a value, by its path in package tomlfile's form.
+func (c *Config) Errorf(path, format string, args ...any) error {
+	return c.source.file.Errorf(path, format, args...)
 }
 
-func defaults() *Config {
-	return &Config{
-		Seed:        1,
-		Repetitions: 1000,
-		Histories:   20,
-		Parameters:  strategy.DefaultParameters(),
-		Settings:    offline.PaperSettings(),
-		Procedure:   offline.Procedure{Selection: offline.Basic, Learner: offline.AnyLearner},
-		Figures:     figures.DefaultStyle(),
+// Locate points an error in the figures or slurm table to its line.
+func (c *Config) Locate(err error) error {
+	if style, ok := errors.AsType[*figures.StyleError](err); ok {
+		return c.Errorf("figures."+style.Key, "%v", err)
 	}
+	if setting, ok := errors.AsType[*slurm.SettingError](err); ok {
+		return c.Errorf("slurm."+setting.Key, "%v", err)
+	}
+	return err
+}
+
+func keyOf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+// Require returns the error "KEY must be RULE" unless ok.
+func (c *Config) Require(path string, ok bool, rule string) error {
+	if ok {
+		return nil
+	}
+	return c.Errorf(path, "%s must be %s", keyOf(path), rule)
+}
+
+// UpTo requires a value from 1 to limit.
+func (c *Config) UpTo(path string, value, limit int) error {
+	return c.Require(path, 1 <= value && value <= limit, fmt.Sprintf("from 1 to %d, not %d", limit, value))
+}
+
+// OneOf requires one of the known values.
+func (c *Config) OneOf(path, value string, known ...string) error {
+	if slices.Contains(known, value) {
+		return nil
+	}
+	return c.Errorf(path, "unknown value %q for %s; the nearest is %q (known: %s)",
+		value, keyOf(path), input.Nearest(value, known), strings.Join(known, ", "))
+}
+
+// Known requires a name to be one of names, each of which is a what, such as
+// "a learner". A misspelt name would otherwise make a setting do nothing.
+func (c *Config) Known(path, what, name string, names []string) error {
+	const mostListed = 20
+	if slices.Contains(names, name) {
+		return nil
+	}
+	listed := strings.Join(names[:min(len(names), mostListed)], ", ")
+	if len(names) > mostListed {
+		listed += fmt.Sprintf(" and %d more", len(names)-mostListed)
+	}
+	return c.Errorf(path, "%q is not %s; the nearest is %q (of %s)", name, what, input.Nearest(name, names), listed)
+}
+
+// Distinct accepts a list that is absent, or that has names and no name twice.
+func (c *Config) Distinct(path string, names []string) error {
+	for i, name := range names {
+		if slices.Index(names, name) < i {
+			return c.Errorf(fmt.Sprintf("%s.%d", path, i), "%s lists %q twice", keyOf(path), name)
+		}
+	}
+	return c.Require(path, names == nil || len(names) > 0, "a list of at least one, or left out")
 }

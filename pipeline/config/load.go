@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,19 +13,34 @@ import (
 
 	"onoff/configs"
 	"onoff/datasets/subjects"
-	"onoff/figures"
 	"onoff/internal/input"
 	"onoff/internal/tomlfile"
-	"onoff/pipeline/slurm"
 )
 
 // Bundled is the Dir of a config that is part of the program.
 const Bundled = subjects.BundledPrefix
 
+// A Kind is one kind of study, as far as reading its config goes.
+type Kind struct {
+	// Keys select it: a config is of the first kind of which it has a key, or else of the last kind.
+	Keys []string
+	// New returns the study's defaults.
+	New func() Settings
+	// Aliases gives the dotted key that a short one stands for in --set and [sweep].
+	Aliases map[string]string
+	// Fixed lists the study's keys that no result depends on, and so cannot be varied.
+	Fixed []string
+	// Upgrade, if set, turns the config in an older release's manifest into one that means the same now.
+	Upgrade func(*tomlfile.File)
+}
+
 // source is what a config was made from, so that variants can be made from the same.
 type source struct {
+	kinds     []Kind // only its own, once that is known
 	shown     string // the file, as messages call it
 	text      []byte
+	stored    bool // in a manifest
+	variant   bool
 	overrides []override
 	file      *tomlfile.File
 }
@@ -34,6 +50,9 @@ type override struct {
 	assignment string // KEY=VALUE
 	origin     string // for messages
 }
+
+// topKey returns the key at the top of the file that an assignment changes.
+func topKey(assignment string) string { return assignment[:strings.IndexAny(assignment+"=", ".= ")] }
 
 // BundledNames returns the names of the bundled configs.
 func BundledNames() []string {
@@ -46,8 +65,8 @@ func BundledNames() []string {
 
 // Load reads a config file, or the bundled config of that name, and applies
 // the KEY=VALUE assignments in sets.
-func Load(nameOrPath string, sets []string) (*Config, error) {
-	from := source{shown: nameOrPath}
+func Load(kinds []Kind, nameOrPath string, sets []string) (Settings, error) {
+	from := source{kinds: kinds, shown: nameOrPath}
 	for _, assignment := range sets {
 		from.overrides = append(from.overrides, override{assignment, "--set " + assignment})
 	}
@@ -70,84 +89,56 @@ func Load(nameOrPath string, sets []string) (*Config, error) {
 	return from.build(strings.TrimSuffix(filepath.Base(from.shown), filepath.Ext(from.shown)), dir)
 }
 
-// Parse reads back what Resolved returned.
-func Parse(resolved []byte, name, dir string) (*Config, error) {
-	return source{shown: name + ".toml", text: resolved}.build(name, dir)
+// Restore reads back what Resolve returned, in this release or an earlier one.
+func Restore(kinds []Kind, resolved []byte, name, dir string) (Settings, error) {
+	return source{kinds: kinds, shown: name + ".toml", text: resolved, stored: true}.build(name, dir)
 }
 
-func (s source) build(name, dir string) (*Config, error) {
-	var err error
-	if s.file, err = tomlfile.Parse(s.shown, s.text); err != nil {
-		return nil, err
-	}
-	for _, o := range s.overrides {
-		key, value, ok := strings.Cut(o.assignment, "=")
-		if !ok {
-			return nil, input.Errorf("", 0, "%s: want KEY=VALUE", o.origin)
-		}
-		if key = strings.TrimSpace(key); key == "budget" {
-			key = "target.budget"
-		}
-		if err := s.file.Set(reflect.TypeFor[Config](), key, strings.TrimSpace(value), o.origin); err != nil {
-			return nil, err
-		}
-	}
-	c := defaults()
-	if err := s.file.Decode(c); err != nil {
-		return nil, err
-	}
-	c.Name, c.Dir, c.source = name, dir, s
-	return c, c.validate()
-}
-
-// Resolved returns the config as TOML, with defaults and overrides written out.
-func (c *Config) Resolved() []byte {
-	text, err := toml.Marshal(c)
+// Resolve returns the settings as TOML, with defaults and overrides written out.
+func Resolve(s Settings) []byte {
+	text, err := toml.Marshal(s)
 	if err != nil {
 		panic(err) // every field has a type that TOML can hold
 	}
 	return text
 }
 
-// Science is Resolved without the settings that change no number: wording,
-// the look of figures, and where the work runs.
-func (c *Config) Science() []byte {
-	bare := *c
-	bare.Title, bare.Notes, bare.Figures, bare.Slurm = "", nil, figures.Style{}, slurm.Settings{}
-	return bare.Resolved()
-}
-
-// Errorf returns an input error that points to a value, by its path in package tomlfile's form.
-func (c *Config) Errorf(path, format string, args ...any) error {
-	return c.source.file.Errorf(path, format, args...)
-}
-
-// Path returns the name by which to open a file that the config mentions.
-func (c *Config) Path(relative string) string {
-	switch {
-	case filepath.IsAbs(relative):
-		return relative
-	case c.Dir == Bundled: // only --set can bring a user's path into one
-		return filepath.Clean(relative)
+func (s source) build(name, dir string) (Settings, error) {
+	var err error
+	if s.file, err = tomlfile.Parse(s.shown, s.text); err != nil {
+		return nil, err
 	}
-	return filepath.Join(c.Dir, relative)
-}
-
-// ReadFile reads a file that the config mentions, from beside it if it is bundled.
-func (c *Config) ReadFile(relative string) ([]byte, error) {
-	if c.Dir == Bundled {
-		if text, err := configs.Files.ReadFile(relative); err == nil {
-			return text, nil
+	kind := s.kind()
+	if s.kinds = []Kind{kind}; s.stored && kind.Upgrade != nil {
+		kind.Upgrade(s.file)
+	}
+	settings := kind.New()
+	for _, o := range s.overrides {
+		key, value, ok := strings.Cut(o.assignment, "=")
+		if !ok {
+			return nil, input.Errorf("", 0, "%s: want KEY=VALUE", o.origin)
+		}
+		key = strings.TrimSpace(key)
+		if err := s.file.Set(reflect.TypeOf(settings).Elem(), cmp.Or(kind.Aliases[key], key), strings.TrimSpace(value), o.origin); err != nil {
+			return nil, err
 		}
 	}
-	return input.ReadFile(c.Path(relative))
+	if err := s.file.Decode(settings); err != nil {
+		return nil, err
+	}
+	c := settings.Common()
+	c.Name, c.Dir, c.source = name, dir, s
+	return settings, cmp.Or(c.validate(), settings.Validate())
 }
 
-// OpenSubject finds a subject that the config names. A bundled config means
-// the bundled subjects, whatever the current folder holds.
-func (c *Config) OpenSubject(name string) (subjects.Folder, error) {
-	if c.Dir == Bundled && slices.Contains(subjects.Names(), name) {
-		return subjects.Bundled(name)
+func (s source) kind() Kind {
+	has := func(key string) bool {
+		return s.file.Has(key) || slices.ContainsFunc(s.overrides, func(o override) bool { return topKey(o.assignment) == key })
 	}
-	return subjects.Open(name, c.Path("."))
+	for _, kind := range s.kinds {
+		if slices.ContainsFunc(kind.Keys, has) {
+			return kind
+		}
+	}
+	return s.kinds[len(s.kinds)-1]
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,7 +12,7 @@ import (
 	"onoff/internal/input"
 )
 
-// A Reading is another way to read the paper, under which the claims are judged again.
+// A Reading is a named change of several settings, such as another way to read a paper.
 type Reading struct {
 	Name string   `toml:"name"`
 	Set  []string `toml:"set"` // KEY=VALUE, as for --set
@@ -42,15 +43,15 @@ const Unvaried = "default"
 
 // A Variant is the experiment with some settings changed.
 type Variant struct {
-	Name    string
-	Setting string // that is swept; empty for a reading
-	Value   string
-	Config  *Config
-	Path    string // of what made it in the config, for messages
+	Name     string
+	Setting  string // that is swept; empty for a reading
+	Value    string
+	Settings Settings
+	Path     string // of what made it in the config, for messages
 }
 
-// unswept lists the keys that no session depends on, or that make the variants.
-var unswept = []string{"title", "notes", "reading", "sweep", "paper", "goals", "melba", "figures", "slurm"}
+// fixed lists the common keys that no result depends on, or that make the variants.
+var fixed = []string{"title", "notes", "reading", "sweep", "figures", "slurm"}
 
 // Variants returns the readings, then each value of each swept setting, the
 // others being held at the config's own values.
@@ -62,7 +63,7 @@ func (c *Config) Variants() ([]Variant, error) {
 		if err != nil {
 			return nil, err
 		}
-		variants = append(variants, Variant{Name: reading.Name, Config: changed, Path: path})
+		variants = append(variants, Variant{Name: reading.Name, Settings: changed, Path: path})
 	}
 	for _, setting := range slices.Sorted(maps.Keys(c.Sweep)) {
 		for _, value := range c.Sweep[setting] {
@@ -71,19 +72,22 @@ func (c *Config) Variants() ([]Variant, error) {
 			if err != nil {
 				return nil, err
 			}
-			variants = append(variants, Variant{Name: assignment, Setting: setting, Value: string(value), Config: changed, Path: path})
+			variants = append(variants, Variant{Name: assignment, Setting: setting, Value: string(value), Settings: changed, Path: path})
 		}
 	}
 	return variants, nil
 }
 
+// IsVariant reports whether c is one of the Variants of another config.
+func (c *Config) IsVariant() bool { return c.source.variant }
+
 // with applies the assignments that the config lists at path.
-func (c *Config) with(path string, assignments []string) (*Config, error) {
+func (c *Config) with(path string, assignments []string) (Settings, error) {
 	changed := c.source
-	changed.overrides = slices.Clone(changed.overrides)
+	changed.variant, changed.overrides = true, slices.Clone(changed.overrides)
 	for _, assignment := range assignments {
-		if key := assignment[:strings.IndexAny(assignment+"=", ".= ")]; slices.Contains(unswept, key) {
-			return nil, c.Errorf(path, "%s cannot be varied: no session depends on it", key)
+		if key := topKey(assignment); slices.Contains(fixed, key) || slices.Contains(c.source.kinds[0].Fixed, key) {
+			return nil, c.Errorf(path, "%s cannot be varied: no result depends on it", key)
 		}
 		changed.overrides = append(changed.overrides, override{assignment, assignment})
 	}
@@ -97,4 +101,28 @@ func (c *Config) PointTo(path string, err error) error {
 		return c.Errorf(path, "%s", fault.Cause)
 	}
 	return err
+}
+
+func (c *Config) validateVariants() (err error) {
+	var readings []string
+	for i, reading := range c.Readings {
+		if reading.Name == "" || len(reading.Set) == 0 {
+			return c.Errorf(fmt.Sprintf("reading.%d", i), "a [[reading]] needs a name and at least one KEY=VALUE in set")
+		}
+		if reading.Name == Unvaried {
+			return c.Errorf(fmt.Sprintf("reading.%d.name", i), "%q names the config itself: choose another name", Unvaried)
+		}
+		readings = append(readings, reading.Name)
+	}
+	for _, setting := range slices.Sorted(maps.Keys(c.Sweep)) {
+		values := []string{}
+		for _, v := range c.Sweep[setting] {
+			values = append(values, string(v))
+		}
+		err = cmp.Or(err, c.Require("sweep."+setting, len(values) <= maxSweptValues, "a list of at most 1000 values"))
+		if err == nil {
+			err = c.Distinct("sweep."+setting, values)
+		}
+	}
+	return cmp.Or(err, c.Distinct("reading", readings))
 }

@@ -1,31 +1,162 @@
-// Package sources hashes the files that an experiment reads, for the cache's
-// keys and the manifest.
+// Package sources keeps track of the files that an experiment reads. Their
+// hashes go into the cache's keys and the manifest.
 package sources
 
 import (
+	"encoding/binary"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"onoff/datasets"
 	"onoff/datasets/subjects"
 	"onoff/internal/input"
 	"onoff/internal/publish"
+	"onoff/pipeline/config"
 	"onoff/pipeline/work"
 )
 
-// OfFile returns the source for a file on disk.
-func OfFile(path string) (work.Source, error) {
-	hash, err := publish.HashFile(path)
-	if err != nil {
-		return work.Source{}, input.FileError(path, err)
-	}
-	return work.Source{Path: path, SHA256: hash}, nil
+// A Set is the files that a plan reads. The zero Set is empty.
+type Set struct {
+	files    []work.Source
+	listed   map[work.Source]bool
+	subjects map[string]*Subject // by the folder's name in messages
 }
 
-// OfSubject returns a source for each of a subject's files.
-func OfSubject(folder subjects.Folder) ([]work.Source, error) {
+// List returns each file once.
+func (s *Set) List() []work.Source { return s.files }
+
+func (s *Set) add(files ...work.Source) {
+	if s.listed == nil {
+		s.listed = map[work.Source]bool{}
+	}
+	for _, file := range files {
+		if !s.listed[file] {
+			s.listed[file], s.files = true, append(s.files, file)
+		}
+	}
+}
+
+// A File is an input, as a task's field. Its name and content enter the key, and its folder does not.
+type File work.Source
+
+// Inputs returns the file's part of a key.
+func (f File) Inputs() []work.Input {
+	return []work.Input{{Name: filepath.Base(f.Path), Value: f.SHA256}}
+}
+
+// Unchanged returns an error if the file is no longer what was hashed. A task
+// calls it after reading, so that new content is not cached under the old key.
+func (f File) Unchanged() error {
+	if hash, err := publish.HashFile(f.Path); err != nil || hash != f.SHA256 {
+		return changed(f.Path)
+	}
+	return nil
+}
+
+func changed(path string) error {
+	return input.Errorf(path, 0, "changed while it was being read: run again")
+}
+
+// File adds a file on disk.
+func (s *Set) File(path string) (File, error) {
+	hash, err := publish.HashFile(path)
+	if err != nil {
+		return File{}, input.FileError(path, err)
+	}
+	s.add(work.Source{Path: path, SHA256: hash})
+	return File{path, hash}, nil
+}
+
+// Read adds a small file that the config mentions, and returns its text.
+func (s *Set) Read(cfg *config.Config, relative string) (file File, text []byte, err error) {
+	if text, err = cfg.ReadFile(relative); err != nil {
+		return file, nil, err
+	}
+	if !cfg.HasBundled(relative) {
+		file, err = s.File(cfg.Path(relative))
+		return file, text, err
+	}
+	file = File{work.Bundled + relative, publish.Hash(text)}
+	s.add(work.Source(file))
+	return file, text, nil
+}
+
+// A Subject is a subject as a plan sees it: what its small files say, and the unit that reads it whole.
+type Subject struct {
+	Name string
+	datasets.Outline
+	Folder Folder
+	Data   work.Ref[Data]
+
+	// fingerprints returns hashes of the fault matrix by the tests' ids and by
+	// their order. It returns none if the matrix cannot be read, which Data reports.
+	fingerprints func() []string
+}
+
+// SameFaults reports whether two subjects are copies: they have the same fault
+// matrix, however each is named, stored or sorted. It reads them only if their
+// numbers of tests do not tell them apart.
+func (s *Subject) SameFaults(other *Subject) bool {
+	if s == other {
+		return true
+	}
+	if a, b := s.Suite.Size, other.Suite.Size; a != b && a > 0 && b > 0 {
+		return false
+	}
+	return slices.ContainsFunc(s.fingerprints(), func(hash string) bool { return slices.Contains(other.fingerprints(), hash) })
+}
+
+func fingerprints(folder subjects.Folder) []string {
+	data, err := datasets.ReadOutcomes(folder.FS, folder.Shown)
+	if err != nil {
+		return nil
+	}
+	matrix, _ := binary.Append(nil, binary.LittleEndian, slices.Concat(data.Reveals.Offsets, data.Reveals.Members)) // cannot fail on numbers
+	return []string{data.Fingerprint(), publish.Hash(matrix)}
+}
+
+// A Folder is a subject's files, as a task's field.
+type Folder struct {
+	subjects.Folder
+	files []work.Source
+}
+
+// Inputs returns the subject's name and the hashes of its files.
+func (f Folder) Inputs() []work.Input {
+	inputs := []work.Input{{Name: "subject", Value: f.Name}}
+	for _, file := range f.files {
+		inputs = append(inputs, File(file).Inputs()...)
+	}
+	return inputs
+}
+
+// Subject adds a subject's files.
+func (s *Set) Subject(folder subjects.Folder) (*Subject, error) {
+	if known, ok := s.subjects[folder.Shown]; ok {
+		return known, nil
+	}
+	files, err := hashFiles(folder)
+	if err != nil {
+		return nil, err
+	}
+	subject := &Subject{Name: folder.Name, Folder: Folder{folder, files}}
+	if subject.Outline, err = datasets.ReadOutline(folder.FS, folder.Shown); err != nil {
+		return nil, err
+	}
+	subject.Data = work.AddLocal(work.Ingest, folder.Name, ingest{subject.Folder, subject.Suite.Blocks > 0})
+	subject.fingerprints = sync.OnceValue(func() []string { return fingerprints(folder) })
+	if s.subjects == nil {
+		s.subjects = map[string]*Subject{}
+	}
+	s.subjects[folder.Shown] = subject
+	s.add(files...)
+	return subject, nil
+}
+
+func hashFiles(folder subjects.Folder) ([]work.Source, error) {
 	files, err := datasets.SubjectFiles(folder.FS)
 	if err != nil {
 		return nil, input.FileError(folder.Shown, err)
@@ -51,12 +182,34 @@ func hashIn(fsys fs.FS, name string) (string, error) {
 	return publish.HashReader(file)
 }
 
-// Add appends the sources that the list does not have yet.
-func Add(list []work.Source, more ...work.Source) []work.Source {
-	for _, source := range more {
-		if !slices.Contains(list, source) {
-			list = append(list, source)
-		}
+// Data is a whole subject, as a unit's result. It is stored in Arrow's form.
+type Data struct{ *datasets.Subject }
+
+// MarshalBinary returns the stored form.
+func (d Data) MarshalBinary() ([]byte, error) { return d.MarshalArrow() }
+
+// UnmarshalBinary reads the stored form.
+func (d *Data) UnmarshalBinary(stored []byte) (err error) {
+	d.Subject, err = datasets.UnmarshalSubject(stored)
+	return err
+}
+
+// ingest reads and checks a subject.
+type ingest struct {
+	Folder      Folder
+	HasCoverage bool
+}
+
+func (t ingest) Run(*work.Context) (Data, error) {
+	data, err := t.Folder.Read()
+	if err != nil {
+		return Data{}, err
 	}
-	return list
+	if now, err := hashFiles(t.Folder.Folder); err != nil || !slices.Equal(now, t.Folder.files) {
+		return Data{}, changed(t.Folder.Shown)
+	}
+	if t.HasCoverage && data.Suite.Blocks == 0 {
+		return Data{}, input.Errorf(t.Folder.Shown, 0, "no test in its coverage.txt covers anything: remove the file")
+	}
+	return Data{data}, nil
 }

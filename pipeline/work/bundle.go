@@ -49,3 +49,27 @@ func cutField(from []byte) (field, rest []byte, ok bool) {
 	}
 	return from[n:][:size:size], from[n:][size:], true
 }
+
+// Files is the result of a task that makes outputs, by slash-separated relative path.
+type Files map[string][]byte
+
+// MarshalBinary packs the files.
+func (f Files) MarshalBinary() ([]byte, error) { return PackFiles(f), nil }
+
+// UnmarshalBinary unpacks the files.
+func (f *Files) UnmarshalBinary(packed []byte) (err error) {
+	*f, err = UnpackFiles(packed)
+	return err
+}
+
+// Text is a result that is stored as it is.
+type Text []byte
+
+// MarshalBinary returns the text.
+func (t Text) MarshalBinary() ([]byte, error) { return t, nil }
+
+// UnmarshalBinary takes the text.
+func (t *Text) UnmarshalBinary(stored []byte) error {
+	*t = stored
+	return nil
+}

@@ -5,7 +5,6 @@ import (
 
 	"onoff/experiments/melba"
 	"onoff/experiments/stats"
-	"onoff/experiments/verdict"
 	"onoff/figures/results"
 )
 
@@ -27,34 +26,14 @@ func (s Series) Mean(step, column string) float64 {
 	return mean
 }
 
-// A Difference is one score less another, paired by repetition.
-type Difference struct {
-	Mean float64
-	stats.Interval
-	A12, P float64
-}
-
-// Subtract returns a less b. P is that of Wilcoxon's test.
-func Subtract(a, b []float64) Difference {
-	gaps := make([]float64, len(a))
-	for i := range gaps {
-		gaps[i] = a[i] - b[i]
-	}
-	mean, _ := stats.Mean(gaps)
-	return Difference{mean, stats.MeanInterval(gaps), stats.A12(a, b), stats.Wilcoxon(a, b).P}
-}
-
-// Verdict judges "the first beats the second".
-func (d Difference) Verdict() verdict.Verdict { return verdict.Beats(d.Low, d.A12, math.NaN()) }
-
 // Change returns the mutants killed at one step less those at another.
-func (s Series) Change(step, from string) Difference {
-	return Subtract(s.Values(step, "killed"), s.Values(from, "killed"))
+func (s Series) Change(step, from string) stats.Difference {
+	return stats.SubtractPaired(s.Values(step, "killed"), s.Values(from, "killed"))
 }
 
 // OverRandom returns the mutants killed at a step less those of its control.
-func (s Series) OverRandom(step string) Difference {
-	return Subtract(s.Values(step, "killed"), s.Values(step, "random_killed"))
+func (s Series) OverRandom(step string) stats.Difference {
+	return stats.SubtractPaired(s.Values(step, "killed"), s.Values(step, "random_killed"))
 }
 
 // Kept returns the percentage of the augmented suites' tests that a rule keeps.
@@ -87,8 +66,8 @@ func Additions(all []Series) *results.Table {
 		results.Real("tests_added", 1), results.Real("gain", 2), results.Real("random_gain", 2)}, controlColumns()...)...)
 	for _, s := range all {
 		gain, control := s.Change(Augmented, Start).Mean, s.OverRandom(Augmented)
-		control.fill(table.Row().Text(s.Subject()).Text(s.Start()).Real(s.Mean(Start, "killed")).
-			Real(s.Mean(Augmented, "tests") - s.Mean(Start, "tests")).Real(gain).Real(gain - control.Mean))
+		fill(control, table.Row().Text(s.Subject()).Text(s.Start()).Real(s.Mean(Start, "killed")).
+			Real(s.Mean(Augmented, "tests")-s.Mean(Start, "tests")).Real(gain).Real(gain-control.Mean))
 	}
 	return table
 }
@@ -100,7 +79,7 @@ func Controls(all []Series) *results.Table {
 	for _, s := range all {
 		for _, rule := range melba.ReductionNames() {
 			lost, control := s.Change(Augmented, rule).Mean, s.OverRandom(rule)
-			control.fill(table.Row().Text(s.Subject()).Text(s.Start()).Text(rule).Real(lost).Real(lost + control.Mean))
+			fill(control, table.Row().Text(s.Subject()).Text(s.Start()).Text(rule).Real(lost).Real(lost+control.Mean))
 		}
 	}
 	return table
@@ -110,7 +89,7 @@ func controlColumns() []results.Column {
 	return []results.Column{results.Real("advantage", 2), results.Real("low", 2), results.Real("high", 2), results.Real("a12", 2), results.PValue("p")}
 }
 
-func (d Difference) fill(row results.Row) {
+func fill(d stats.Difference, row results.Row) {
 	row.Real(d.Mean).Real(d.Low).Real(d.High).Real(d.A12).Real(d.P)
 }
 

@@ -1,0 +1,198 @@
+package benchmark
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"onoff/datasets"
+	"onoff/experiments/offline"
+	"onoff/experiments/session"
+	"onoff/experiments/strategy"
+	"onoff/experiments/stream"
+	"onoff/internal/input"
+	"onoff/pipeline/sources"
+	"onoff/pipeline/work"
+)
+
+// A Past is one program of the history.
+type Past struct {
+	Name     string
+	Metrics  []datasets.Metric
+	Sessions work.Ref[Sessions]
+}
+
+// Program returns one draw of the session, ready to be learned from.
+func (p Past) Program(c *work.Context, seed int64, draw int, settings offline.Settings) (*offline.Program, error) {
+	log, err := p.Sessions.Get(c).Draw(draw)
+	if err != nil {
+		return nil, err
+	}
+	return offline.NewProgram(log, p.Metrics, settings, p.Splits(seed, draw)), nil
+}
+
+// Splits returns the stream of one draw's cross-validation.
+func (p Past) Splits(seed int64, draw int) stream.Key {
+	return stream.Seed(seed).For("splits", p.Name).Nth(draw)
+}
+
+// Sessions are the draws of a past session, each a log in Arrow's form.
+type Sessions struct {
+	Draws [][]byte // a real log has one, which stands for every draw
+	// Second is a further session on the same subject, on which the first draw's
+	// models can be tested. A real log has none.
+	Second []byte
+}
+
+// Draw returns one draw.
+func (s Sessions) Draw(draw int) (*datasets.Log, error) {
+	return datasets.UnmarshalLog(s.Draws[draw%len(s.Draws)])
+}
+
+// pastEntry is a Past with what only planning needs.
+type pastEntry struct {
+	Past
+	simulated  *outline // nil for a log
+	techniques []string // of a simulated session
+}
+
+// draws returns how many times a simulated history is drawn.
+func (s *Study) draws() int { return min(s.Histories, s.Repetitions) }
+
+func (s *Study) planHistory(files *sources.Set) ([]pastEntry, error) {
+	var history []pastEntry
+	for i, entry := range s.History {
+		path := fmt.Sprintf("history.%d", i)
+		h, err := s.planPast(files, path, entry)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(history, func(other pastEntry) bool { return other.Name == h.Name }) {
+			return nil, s.Errorf(path, "two [[history]] tables are named %q: rename a folder or log, or remove one", h.Name)
+		}
+		history = append(history, h)
+	}
+	return history, nil
+}
+
+func (s *Study) planPast(files *sources.Set, path string, entry HistoryEntry) (h pastEntry, err error) {
+	var subject *outline
+	if entry.Subject != "" {
+		if subject, err = s.open(files, path+".subject", entry.Subject); err != nil {
+			return h, err
+		}
+		h.Metrics = subject.source.Metrics
+	}
+	if entry.Metrics != "" {
+		if _, err = files.File(s.Path(entry.Metrics)); err != nil {
+			return h, s.Errorf(path+".metrics", "%v", err)
+		}
+		if h.Metrics, err = datasets.ReadMetrics(s.Path(entry.Metrics)); err != nil {
+			return h, err
+		}
+	}
+	if entry.Log != "" {
+		file, err := files.File(s.Path(entry.Log))
+		if err != nil {
+			return h, s.Errorf(path+".log", "%v", err)
+		}
+		h.Name = s.logName(entry.Log)
+		h.Sessions = work.AddLocal(work.Ingest, h.Name, readLog{h.Name, file})
+		return h, nil
+	}
+	h.Name, h.simulated = subject.source.Name, subject
+	if h.techniques, err = s.historyTechniques(path, entry, subject); err != nil {
+		return h, err
+	}
+	h.Sessions = work.AddLocal("history", h.Name, drawSessions{subject.forTechniques(h.techniques), s.Seed, entry.Budget, h.techniques, s.draws()})
+	return h, nil
+}
+
+// logName is the log's file name, with its folder's if another log has the same.
+func (s *Study) logName(path string) string {
+	name := datasets.LogName(path)
+	for _, other := range s.History {
+		if other.Log != "" && other.Log != path && datasets.LogName(other.Log) == name {
+			return filepath.Base(filepath.Dir(path)) + "-" + name
+		}
+	}
+	return name
+}
+
+// historyTechniques is lenient with the config's common list, which is about
+// the targets: a past program uses those of them that it has, else its defaults.
+func (s *Study) historyTechniques(path string, entry HistoryEntry, subject *outline) ([]string, error) {
+	if entry.Techniques != nil {
+		return s.require(subject, path+".techniques", entry.Techniques)
+	}
+	var names []string
+	for _, name := range s.Techniques {
+		if name = subject.spelling(name); session.Unsupported(&subject.suite, name) == nil {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return session.Defaults(&subject.suite), nil
+	}
+	return names, nil
+}
+
+// readLog reads a real session.
+type readLog struct {
+	Log  string // its name
+	File sources.File
+}
+
+func (t readLog) Run(*work.Context) (Sessions, error) {
+	log, err := datasets.ReadLog(t.File.Path)
+	if err == nil {
+		err = t.File.Unchanged()
+	}
+	if err != nil {
+		return Sessions{}, err
+	}
+	if len(log.Executions) == 0 {
+		return Sessions{}, input.Errorf(t.File.Path, 0, "holds no test, so there is nothing to learn from it")
+	}
+	log.Name = t.Log
+	stored, err := log.MarshalArrow()
+	return Sessions{Draws: [][]byte{stored}}, err
+}
+
+// drawSessions simulates past sessions, in which each test's technique is picked at random.
+type drawSessions struct {
+	Subject    Subject
+	Seed       int64
+	Budget     int
+	Techniques []string
+	Histories  int
+}
+
+func (t drawSessions) Run(c *work.Context) (all Sessions, err error) {
+	data, err := t.Subject.Load(c)
+	if err != nil {
+		return all, err
+	}
+	techniques, err := session.Techniques(&data.Suite, t.Techniques)
+	if err != nil {
+		return all, err
+	}
+	start, simulator := strategy.Find(strategy.AllRan).For(data, strategy.Setting{}), session.NewSimulator(data, techniques, session.Executions)
+	play := func(draw string) ([]byte, error) {
+		key := stream.Seed(t.Seed).For("history", data.Name, draw)
+		played, err := simulator.Play(start(nil, key), float64(t.Budget), key.Rand())
+		if err != nil {
+			return nil, err
+		}
+		return session.Transcribe(data, techniques, played.Log).MarshalArrow()
+	}
+	all.Draws = make([][]byte, t.Histories)
+	for draw := range all.Draws {
+		if all.Draws[draw], err = play(strconv.Itoa(draw)); err != nil {
+			return all, err
+		}
+	}
+	all.Second, err = play("second")
+	return all, err
+}

@@ -1,0 +1,125 @@
+package benchmark
+
+import (
+	"fmt"
+
+	"onoff/experiments/offline"
+	"onoff/experiments/session"
+	"onoff/experiments/stats"
+	"onoff/experiments/strategy"
+	"onoff/experiments/stream"
+	"onoff/experiments/trial"
+	"onoff/figures/results"
+	"onoff/pipeline"
+	"onoff/pipeline/work"
+)
+
+// A Run is one strategy's sessions on one target, in the form that a task holds.
+type Run struct {
+	Name        string // the strategy's
+	Kind        strategy.Kind
+	UsesHistory bool
+	Pace        int // how many times the budget it gets
+	Blocks      []pipeline.Tables
+}
+
+func (p *Plan) planRun(t *target, s strategy.Strategy, lessons work.Ref[[]offline.Lesson], checkpoint float64) Run {
+	task := simulate{
+		Subject: t.Subject, Seed: t.Seed, Strategy: s.Name, Parameters: s.Parameters(p.Study.Parameters),
+		Budget: t.Budget, Techniques: t.Techniques, Checkpoint: checkpoint,
+	}
+	if s.Kind == strategy.OneTechnique {
+		task.Techniques = []string{s.Name}
+		task.Subject = t.Subject.forTechniques(task.Techniques)
+	}
+	run, histories := Run{Name: s.Name, Kind: s.Kind, UsesHistory: s.History != strategy.IgnoresHistory, Pace: s.Pace(len(t.Techniques))}, 1
+	if run.UsesHistory && lessons.Unit() != nil {
+		task.Lessons, histories = lessons, p.drawsFor(t.learning)
+	}
+	for _, task.Repetitions = range trial.Blocks(p.Study.Repetitions, histories) {
+		name := fmt.Sprintf("%s %s from repetition %d", t.Name, s.Name, task.Repetitions[0].First+1)
+		run.Blocks = append(run.Blocks, work.Add("simulate", name, task))
+	}
+	return run
+}
+
+// simulate plays a block of one strategy's sessions.
+type simulate struct {
+	Subject     Subject
+	Seed        int64
+	Strategy    string
+	Parameters  strategy.Parameters // only those that it reads
+	Budget      int
+	Techniques  []string
+	Checkpoint  float64
+	Lessons     work.Ref[[]offline.Lesson] // none if it has no history
+	Repetitions []trial.Batch
+}
+
+func (t simulate) Run(c *work.Context) (results.Set, error) {
+	data, err := t.Subject.Load(c)
+	if err != nil {
+		return nil, err
+	}
+	techniques, err := session.Techniques(&data.Suite, t.Techniques)
+	if err != nil {
+		return nil, err
+	}
+	s, seed := strategy.Find(t.Strategy), stream.Seed(t.Seed)
+	prepared := trial.Trial{
+		Subject: data, Techniques: techniques, Budget: t.Budget, Pace: s.Pace(len(techniques)), Checkpoint: t.Checkpoint,
+		Stream: seed.For("session", data.Name, s.Name),
+		Start: s.For(data, strategy.Setting{
+			Techniques: techniques, Cost: session.Executions, Budget: float64(t.Budget), Parameters: t.Parameters, Stream: seed.For("prepare", data.Name, s.Name),
+		}),
+	}
+	if t.Lessons.Unit() != nil {
+		prepared.Lessons = t.Lessons.Get(c)
+	}
+	return prepared.Run(c, t.Repetitions)
+}
+
+// An Outcome is a run with its sessions summed up.
+type Outcome struct {
+	Run
+	*trial.Outcome
+}
+
+// Outcomes are how each strategy did on a target.
+type Outcomes struct {
+	Target
+	All []Outcome
+}
+
+// Outcomes sums up the target's sessions, holding one block at a time.
+func (t Target) Outcomes(c *work.Context) Outcomes {
+	o := Outcomes{Target: t}
+	for _, run := range t.Runs {
+		outcome := trial.NewOutcome()
+		for _, block := range run.Blocks {
+			outcome.Add(block.Get(c))
+		}
+		o.All = append(o.All, Outcome{run, outcome})
+	}
+	return o
+}
+
+// Of returns the named strategy's outcome, if it ran.
+func (o Outcomes) Of(name string) (Outcome, bool) {
+	for _, outcome := range o.All {
+		if outcome.Name == name {
+			return outcome, true
+		}
+	}
+	return Outcome{}, false
+}
+
+// Subtract compares two strategies in a column of their sessions. A pair's
+// resampling is the same in every table that shows it.
+func (o Outcomes) Subtract(a, b Outcome, measure string) stats.Difference {
+	return stats.Subtract(a.Sample(measure), b.Sample(measure), o.resampling(a.Name, b.Name, measure).Rand())
+}
+
+func (t Target) resampling(a, b, measure string) stream.Key {
+	return stream.Seed(t.Seed).For("resampling", t.Name, min(a, b), max(a, b), measure)
+}

@@ -1,0 +1,97 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"onoff/internal/tomlfile"
+	"onoff/pipeline/config"
+)
+
+// Kind tells the pipeline how to read this study's config.
+var Kind = config.Kind{
+	Keys: []string{"melba"},
+	New:  func() config.Settings { return &Study{Config: config.Defaults()} },
+	// Release 0.1.0 wrote On-Off's settings into every manifest.
+	Upgrade: func(f *tomlfile.File) {
+		f.Delete("histories", "strategies", "techniques", "epsilon", "delta", "c", "update", "features", "learners",
+			"splits", "train_share", "significance", "selection", "learner", "pools", "paper", "goals")
+	},
+}
+
+// A Study states the programs on which MELBA is measured.
+type Study struct {
+	config.Config
+	Melba []Melba `toml:"melba"`
+}
+
+// Melba is one program of a MELBA study. Its files are beside the config.
+type Melba struct {
+	Subject string `toml:"subject"` // which tests of the suite kill which mutants
+	Spec    string `toml:"spec"`
+	Suite   string `toml:"suite"` // the full suite, which also supplies the candidates
+	// Starts holds the sizes of the random starting suites.
+	Starts     []int            `toml:"starts,omitempty"`
+	Iterations *MelbaIterations `toml:"iterations,omitempty"`
+	Examples   []MelbaExample   `toml:"example,omitempty"`
+}
+
+// MelbaIterations is a given suite that is taken through MELBA's process.
+type MelbaIterations struct {
+	Suite    string      `toml:"suite"` // a part of the full suite
+	Spec     string      `toml:"spec"`
+	Repaired string      `toml:"repaired"` // Spec, as the tester mends it
+	Paper    *MelbaPaper `toml:"paper,omitempty"`
+}
+
+// MelbaPaper holds a paper's values for the suite as given, augmented and
+// reduced, to be shown beside ours and judged. No experiment reads them.
+type MelbaPaper struct {
+	Mutants       int   `toml:"mutants"`
+	Misclassified int   `toml:"misclassified"` // as given
+	Tests         []int `toml:"tests"`
+	Killed        []int `toml:"killed"`
+	// ReducedTests replaces the last of Tests in verdicts, where that is a misprint.
+	ReducedTests int `toml:"reduced_tests,omitzero"`
+}
+
+// MelbaExample is a specification or suite with a known problem, and the
+// finding that it should give.
+type MelbaExample struct {
+	Name    string `toml:"name"`
+	Spec    string `toml:"spec,omitempty"`    // by default, the program's
+	Without string `toml:"without,omitempty"` // a choice whose tests are taken out of the full suite
+	Case    string `toml:"case"`
+	// About lists categories and choices that the finding must name.
+	About []string `toml:"about,omitempty"`
+}
+
+// Validate implements pipeline.Study.
+func (c *Study) Validate() (err error) {
+	if len(c.Melba) == 0 {
+		return c.Errorf("melba", "there is nothing to run: add a [[melba]] with a subject, a spec and a suite")
+	}
+	for i, m := range c.Melba {
+		path := fmt.Sprintf("melba.%d", i)
+		need := func(ok bool, key, cause string) {
+			if !ok {
+				err = cmp.Or(err, c.Errorf(path+key, "%s", cause))
+			}
+		}
+		need(m.Subject != "" && m.Spec != "" && m.Suite != "", "", "a [[melba]] needs a subject, a spec and a suite")
+		need(len(m.Starts)+len(m.Examples) > 0 || m.Iterations != nil, "", "there is nothing to run: add starts = [31], the size of the random starting suites")
+		sizes := slices.Compact(slices.Sorted(slices.Values(m.Starts)))
+		need(len(sizes) == len(m.Starts) && (len(sizes) == 0 || sizes[0] > 0), ".starts", "the sizes must be positive and distinct")
+		if it := m.Iterations; it != nil {
+			need(it.Suite != "" && it.Spec != "" && it.Repaired != "", ".iterations", "iterations need a suite, a spec and a repaired spec")
+			p := it.Paper
+			need(p == nil || p.Mutants > 0 && len(p.Tests) == 3 && len(p.Killed) == 3 && slices.Min(p.Tests) > 0, ".iterations.paper",
+				"give the number of mutants, and three numbers each of tests and of mutants killed")
+		}
+		for j, e := range m.Examples {
+			need(e.Name != "" && e.Case != "", fmt.Sprintf(".example.%d", j), "an example needs a name and a case")
+		}
+	}
+	return err
+}

@@ -1,0 +1,105 @@
+package pipeline
+
+import (
+	"errors"
+
+	"onoff/figures"
+	"onoff/figures/results"
+	"onoff/pipeline/config"
+	"onoff/pipeline/sources"
+	"onoff/pipeline/work"
+)
+
+// A Study is one kind of experiment, with its part of a config decoded into it.
+// docs/studies.md shows how to write one.
+type Study interface {
+	config.Settings
+	// Plan resolves the names in the config and plans its units, noting every file
+	// that they read. It reads only small files, and computes nothing. It is called
+	// for the config and for each of its variants; units that they have in common run once.
+	Plan(files *sources.Set) (Plan, error)
+}
+
+// ErrSkip is returned by Plan for a variant that does not apply, and is left out.
+var ErrSkip = errors.New("the variant does not apply")
+
+// A Plan is the units of one config or variant.
+type Plan interface {
+	// Scores plans the main results, which a sweep follows from variant to variant.
+	Scores() work.Ref[Scores]
+	// Report plans what the run shows. It is called only on the config's own plan.
+	Report(variants []Variant) (Report, error)
+}
+
+// A Variant is a reading or a swept value, with a plan of the same study.
+type Variant struct {
+	config.Variant
+	Plan Plan
+}
+
+// A Report is what a study has to show, for the pipeline to render and publish.
+type Report struct {
+	Page  Page
+	Files []work.Ref[work.Files] // further outputs
+}
+
+// A Page arranges units' results for readers. As for a [work.Task], its fields
+// are all that it may read.
+type Page interface {
+	// Compose returns the report. The pipeline gives it the config's title, if
+	// there is one, and adds the results of sweeps.
+	Compose(c *work.Context) figures.Report
+	// Labels gives the text to show for names that the config does not label.
+	Labels(c *work.Context) map[string]string
+	// Summary returns the headlines for the terminal.
+	Summary(c *work.Context) (string, error)
+}
+
+// PlanWork returns all the work that a study's config asks for.
+func PlanWork(study Study) (*work.Plan, error) {
+	cfg, files := study.Common(), &sources.Set{}
+	base, err := study.Plan(files)
+	if err != nil {
+		return nil, err
+	}
+	variants, err := planVariants(cfg, files)
+	if err != nil {
+		return nil, err
+	}
+	report, err := base.Report(variants)
+	if err != nil {
+		return nil, err
+	}
+	rendered := work.AddLocal("render", "report", render{report.Page, planSweep(base, variants), cfg.Title, style{cfg}})
+	all := &work.Plan{
+		Outputs: []*work.Unit{rendered.Unit()},
+		Summary: work.AddLocal("render", "summary", summarise{report.Page}).Unit(),
+		Sources: files.List(),
+	}
+	for _, further := range report.Files {
+		all.Outputs = append(all.Outputs, further.Unit())
+	}
+	return all, nil
+}
+
+func planVariants(cfg *config.Config, files *sources.Set) ([]Variant, error) {
+	changed, err := cfg.Variants()
+	if err != nil {
+		return nil, err
+	}
+	var variants []Variant
+	for _, variant := range changed {
+		planned, err := variant.Settings.(Study).Plan(files)
+		if errors.Is(err, ErrSkip) {
+			continue
+		}
+		if err != nil {
+			return nil, cfg.PointTo(variant.Path, err)
+		}
+		variants = append(variants, Variant{variant, planned})
+	}
+	return variants, nil
+}
+
+// Tables is the result of a unit that makes result tables.
+type Tables = work.Ref[results.Set]
