@@ -121,6 +121,9 @@ func (l *Log) MarshalArrow() ([]byte, error) {
 	}
 	b.addNumbers("seconds", seconds)
 	b.note("timed", strconv.FormatBool(l.Timed))
+	for _, note := range l.Notes {
+		b.note("note", note)
+	}
 	return b.marshal()
 }
 
@@ -135,6 +138,7 @@ func UnmarshalLog(data []byte) (*Log, error) {
 	failed, lines := record.Column(2).(*array.Boolean), record.Column(3).(*array.Int32)
 	faults, seconds := record.Column(4).(*array.String), record.Column(5).(*array.Float64)
 	log.Timed = record.Schema().Metadata().Values()[1] == "true"
+	log.Notes = append(log.Notes, record.Schema().Metadata().Values()[2:]...)
 	for i := range int(record.NumRows()) {
 		log.Executions = append(log.Executions, LoggedExecution{
 			Test: tests.Value(i), Technique: techniques.Value(i), Failed: failed.Value(i),

@@ -6,13 +6,11 @@ import (
 	"slices"
 )
 
-// mergeBlocks groups the elements that exactly the same tests cover. Blocks are
+// mergeBlocks groups the elements that exactly the same tests cover, and returns
+// the sum of the sizes in each block and the blocks of each test. Blocks are
 // ordered by the first test that tells them apart, so the result depends on
 // neither the elements' names, nor their order, nor on earlier merging.
 func mergeBlocks(covers [][]int32, elements int, size func(element int32) int32) (sizes []int32, blocks Sets) {
-	if total(covers) == 0 {
-		return nil, Sets{}
-	}
 	p := newPartition()
 	for _, covered := range covers {
 		p.refine(covered, elements)
@@ -29,7 +27,6 @@ type partition struct {
 	tests    []refinement
 	pairs    int64   // of a test and an element
 	touched  []int32 // the classes of the current test's elements
-	spare    []int32 // room for further tests' classes
 }
 
 type element struct {
@@ -59,7 +56,7 @@ func (p *partition) refine(covered []int32, known int) {
 	p.elements = append(p.elements, make([]element, known-len(p.elements))...)
 	p.pairs += int64(len(covered))
 	p.count(covered)
-	before, kept := len(p.classes), p.reserve(len(p.touched))
+	before, kept := len(p.classes), make([]int32, len(p.touched))
 	for i, c := range p.touched {
 		old := &p.classes[c]
 		part := old.covered
@@ -82,26 +79,15 @@ func (p *partition) refine(covered []int32, known int) {
 // count finds the classes that the next test touches, and how much of each it covers.
 func (p *partition) count(covered []int32) {
 	test, elements, classes := int32(len(p.tests)+1), p.elements, p.classes
-	touched, n := slices.Grow(p.touched[:0], len(covered))[:len(covered)], 0
+	p.touched = p.touched[:0]
 	for _, i := range covered {
 		if e := &elements[i]; e.seenBy != test {
-			e.seenBy, touched[n] = test, e.class
-			before := classes[e.class].covered
-			classes[e.class].covered++
-			n += int(uint32(before-1) >> 31) // 1 if it was 0; a branch here is often mispredicted
+			e.seenBy = test
+			if classes[e.class].covered++; classes[e.class].covered == 1 {
+				p.touched = append(p.touched, e.class)
+			}
 		}
 	}
-	p.touched = touched[:n]
-}
-
-// reserve returns room for n classes, without an allocation for each test.
-func (p *partition) reserve(n int) (room []int32) {
-	const chunk = 1 << 14
-	if len(p.spare) < n {
-		p.spare = make([]int32, max(n, chunk))
-	}
-	room, p.spare = p.spare[:n], p.spare[n:]
-	return room
 }
 
 // blocks numbers the covered classes from the end of their list, and returns
@@ -142,7 +128,8 @@ func (p *partition) blocks(size func(element int32) int32) ([]int32, Sets) {
 }
 
 // sortDistinct sorts numbers that each have their own bit in marks.
-// It finds marks clear and leaves them so.
+// It finds marks clear and leaves them so. On dense coverage, sorting by
+// comparison would double the time that a subject takes to read.
 func sortDistinct(set []int32, marks []uint64) {
 	if len(set)*16 < len(marks) {
 		slices.Sort(set)

@@ -135,14 +135,19 @@ func (b *Builder) DropCoverage() {
 
 // Pool adds tests to the pool of that name. With no tests, it makes the pool.
 func (b *Builder) Pool(name string, tests ...int32) {
-	name = TechniqueName(name)
-	at := Suite{Pools: b.pools}.FindPool(name)
+	at := slices.IndexFunc(b.pools, func(pool Pool) bool { return pool.Name == name })
 	if at < 0 {
-		at, b.pools = len(b.pools), append(b.pools, Pool{Name: name})
+		at = Suite{Pools: b.pools}.FindPool(name)
+	}
+	if at < 0 {
+		at, b.pools = len(b.pools), append(b.pools, Pool{Name: TechniqueName(name)})
 	}
 	b.pools[at].Tests = append(b.pools[at].Tests, tests...)
 	b.pairs += len(tests)
 }
+
+// Pools returns the pools so far. The caller must not change them.
+func (b *Builder) Pools() []Pool { return b.pools }
 
 // Exceeded names the limit that the subject has passed, or returns "".
 // Readers ask as they go, so as to stop at once.
@@ -154,6 +159,8 @@ func (b *Builder) Exceeded() string {
 		return beyond(MaxFaults, "faults")
 	case len(b.elements.list)+b.extraSize > MaxElements:
 		return beyond(MaxElements, "coverage elements")
+	case len(b.pools) > MaxPools:
+		return beyond(MaxPools, "pools")
 	case b.pairs > MaxPairs:
 		return beyond(MaxPairs, "failures and covered elements")
 	case max(b.tests.bytes, b.faults.bytes, b.elements.bytes) > MaxNameBytes:
@@ -178,7 +185,7 @@ func (b *Builder) Subject(name string) *Subject {
 	s.Suite.BlockSizes, s.Suite.Covers = mergeBlocks(b.covers, len(b.elements.list), b.elementSize)
 	s.Suite.Blocks = len(s.Suite.BlockSizes)
 	for _, note := range b.Notes {
-		s.Notes = append(s.Notes, oneLine(note))
+		s.Notes = append(s.Notes, tidy(note))
 	}
 	var note string
 	if s.Suite.Seconds, note = b.runTimes(); note != "" {

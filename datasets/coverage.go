@@ -1,13 +1,12 @@
 package datasets
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"onoff/internal/input"
 )
@@ -20,42 +19,39 @@ const noBreakSpace = "\u00a0"
 const sizeLine = "#onoff:size"
 
 // A coverageReader reads coverage.txt: on each line a test's id, then the
-// elements that it covers.
+// elements that it covers. It merges them into blocks as it goes, since
+// unmerged coverage is by far a subject's largest file.
 type coverageReader struct {
-	*roster
+	*testList
 	lines  *input.Lines
 	spaced int // the length of the longest id that holds a space
-	words  wordReader
+
+	partition *partition
+	order     []int32 // the tests, as they came
+	follows   []int32 // by element: the one that came after it last time
+	widest    int     // the most elements on one line
+	listLine  int     // the first line with a word that may be a list
 }
 
-// readCoverage inflates, splits and merges the lines side by side: unmerged
-// coverage is by far a subject's largest file.
-func readCoverage(text io.Reader, listed *roster) (*merger, error) {
-	ahead, stop := readAhead(text)
-	defer stop()
-	m := startMerger()
-	defer m.finish()
-	r := coverageReader{roster: listed, lines: input.NewLines(ahead, listed.file), words: newWordReader(&listed.elements)}
-	return m, r.read(m)
+func readCoverage(text io.Reader, listed *testList) (*coverageReader, error) {
+	r := &coverageReader{testList: listed, lines: input.NewLines(text, listed.file), partition: newPartition()}
+	return r, cmp.Or(r.read(), r.checkSeparators())
 }
 
-// readAhead reads text in a goroutine of its own, which stop ends.
-func readAhead(text io.Reader) (ahead io.Reader, stop func()) {
-	const size = 256 << 10
-	out, in := io.Pipe()
-	var reading sync.WaitGroup
-	reading.Go(func() {
-		buffered := bufio.NewWriterSize(in, size)
-		_, err := buffered.ReadFrom(text)
-		in.CloseWithError(cmp.Or(buffered.Flush(), err))
-	})
-	return bufio.NewReaderSize(out, size), func() {
-		out.Close()
-		reading.Wait()
+// blocks returns what mergeBlocks would for all the tests in their own order.
+func (r *coverageReader) blocks() ([]int32, Sets) {
+	sizes, asRead := r.partition.blocks(r.elementSize)
+	if len(sizes) == 0 || len(r.order) == len(r.Tests()) && slices.IsSorted(r.order) {
+		return sizes, asRead
 	}
+	covers := make([][]int32, len(r.Tests()))
+	for i, test := range r.order {
+		covers[test] = asRead.At(i)
+	}
+	return mergeBlocks(covers, len(sizes), func(block int32) int32 { return sizes[block] })
 }
 
-func (r *coverageReader) read(m *merger) error {
+func (r *coverageReader) read() error {
 	for _, id := range r.Tests() {
 		if strings.Contains(id, " ") {
 			r.spaced = max(r.spaced, len(id))
@@ -83,6 +79,9 @@ func (r *coverageReader) read(m *merger) error {
 			comments++
 			continue
 		}
+		if len(rest) == 0 && line[0] != '"' && strings.ContainsAny(id, listSeparators) && !r.isTest(id) {
+			return r.listError(r.lines.Number())
+		}
 		test, err := r.check(id, r.lines.Number())
 		if err != nil {
 			return err
@@ -91,12 +90,75 @@ func (r *coverageReader) read(m *merger) error {
 			if bytes.Contains(rest, []byte(noBreakSpace)) {
 				rest = bytes.ReplaceAll(rest, []byte(noBreakSpace), []byte(" "))
 			}
-			elements = r.words.appendAll(elements[:0], rest)
-			r.pairs += len(elements)
-			m.add(test, elements, len(r.elements.list))
+			elements = r.appendElements(elements[:0], rest)
+			r.pairs, r.widest, r.order = r.pairs+len(elements), max(r.widest, len(elements)), append(r.order, test)
+			r.partition.refine(elements, len(r.elements.list))
 		}
 	}
 	return r.lines.Err()
+}
+
+// appendElements numbers the words of a line. Tests mostly cover the same runs
+// of elements, so it first tries the one that followed last time, which reads
+// line coverage about twice as fast as looking up each word.
+func (r *coverageReader) appendElements(elements []int32, line []byte) []int32 {
+	previous := int32(-1)
+	for start := 0; start < len(line); {
+		end := wordEnd(line, start)
+		word := line[start:end]
+		if start = end + 1; len(word) == 0 {
+			continue
+		}
+		if previous >= 0 && r.elements.list[r.follows[previous]] == string(word) {
+			previous = r.follows[previous]
+		} else {
+			element := r.element(word)
+			if previous >= 0 {
+				r.follows[previous] = element
+			}
+			previous = element
+		}
+		elements = append(elements, previous)
+	}
+	return elements
+}
+
+func (r *coverageReader) element(word []byte) int32 {
+	element, known := r.elements.index[string(word)]
+	if !known {
+		element = r.Element(string(word))
+		if r.listLine == 0 && bytes.ContainsAny(word, listSeparators) {
+			r.listLine = r.lines.Number()
+		}
+	}
+	for len(r.follows) < len(r.elements.list) {
+		r.follows = append(r.follows, 0)
+	}
+	return element
+}
+
+func wordEnd(line []byte, from int) int {
+	for from < len(line) && line[from] > ' ' {
+		from++
+	}
+	return from
+}
+
+// listSeparators are what people put between elements in place of spaces.
+const listSeparators = ",;|"
+
+// checkSeparators refuses "t1 a,b,c" and "t1 a, b, c". An element may have a
+// comma inside it, as Go's main.go:3.2,4.1 does, if spaces part the elements.
+func (r *coverageReader) checkSeparators() error {
+	endsItem := func(word string) bool { return strings.TrimRight(word, listSeparators) != word }
+	if r.listLine > 0 && (r.widest == 1 || slices.ContainsFunc(r.elements.list, endsItem)) {
+		return r.listError(r.listLine)
+	}
+	return nil
+}
+
+func (r *coverageReader) listError(line int) error {
+	return input.Errorf(r.file, line, "the line seems to be a list with commas or the like: put only spaces between the id and the elements, as in t1 a b c")
 }
 
 func (r *coverageReader) readSize(rest []byte) error {
@@ -108,7 +170,7 @@ func (r *coverageReader) readSize(rest []byte) error {
 	if err != nil || size < 1 || size > MaxElements {
 		return r.lines.Errorf("%.40q is not a size from 1 to %d", words[1], MaxElements)
 	}
-	r.SetElementSize(r.elements.addBytes(words[0]), int32(size))
+	r.SetElementSize(r.elements.add(string(words[0])), int32(size))
 	if limit := r.Exceeded(); limit != "" {
 		return r.lines.Errorf("%s", limit)
 	}
@@ -129,7 +191,7 @@ func (r *coverageReader) cutID(line []byte) (id string, rest []byte, err error) 
 	found := r.spaced > 0 && r.isTest(id)
 	for end < min(len(line), r.spaced) {
 		end = wordEnd(line, end+1)
-		if r.isTest(string(line[:end])) {
+		if line[end-1] > ' ' && r.isTest(string(line[:end])) {
 			if found {
 				return "", nil, r.lines.Errorf("the test may be %q or %q: put its id in double quotes", id, line[:end])
 			}
@@ -140,6 +202,6 @@ func (r *coverageReader) cutID(line []byte) (id string, rest []byte, err error) 
 }
 
 func (r *coverageReader) isTest(id string) bool {
-	_, known := r.tests.index[id]
+	_, known := r.FindTest(id)
 	return known
 }

@@ -1,49 +1,32 @@
 package datasets
 
 import (
-	"errors"
-	"io"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
-	"testing/iotest"
-
-	"pgregory.net/rapid"
 )
 
-func checkWords(t rapid.TB, lines []string) {
-	var all names
-	r := newWordReader(&all)
-	for _, line := range lines {
-		var got []string
-		for _, number := range r.appendAll(nil, []byte(line)) {
-			got = append(got, all.list[number])
-		}
-		if want := strings.FieldsFunc(line, func(c rune) bool { return c <= ' ' }); !slices.Equal(got, want) {
-			t.Fatalf("%q: got %q, want %q", line, got, want)
-		}
-	}
-}
-
 func TestWordsAreWhatLiesBetweenSpaces(t *testing.T) {
-	words := []string{"1", "01", "10", "!", "é", "abcdefg", "abcdefgh", "abcdefghi", " ", " ", " ", " ", "\t", "\x1f"}
-	line := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(words), 0, 40), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) { checkWords(t, rapid.SliceOf(line).Draw(t, "lines")) })
+	_, suite, err := ReadSuite(folderOf(texts{coverageFile: "t1 a\u00a0b  ab\t1,2\nt2 a b\nt3 a bb e\u0301\nt4 \u00e9 bb\n"}), "suite")
+	want := Suite{Size: 4, Blocks: 4, BlockSizes: []int32{1, 1, 2, 2}, Covers: Sets{[]int32{0, 3, 5, 7, 8}, []int32{0, 1, 2, 0, 1, 0, 3, 3}}}
+	if err != nil || !reflect.DeepEqual(suite, want) {
+		t.Errorf("got %+v, %v", suite, err)
+	}
 }
 
-func TestMoreWordsThanSlots(t *testing.T) {
-	var line strings.Builder
-	for word := range 3 << slotBits {
-		line.WriteString(strconv.Itoa(word) + " ")
+func TestListsWithCommasAreRefused(t *testing.T) {
+	for _, text := range []string{"t0 a\nt1 a,b,c\n", "t0 a\nt1 a, b, c\n", "t0 a\nt1,a,b\n", "t0\nt1\ta;b\n"} {
+		if _, _, err := ReadSuite(folderOf(texts{coverageFile: text}), ""); err == nil || !strings.HasPrefix(err.Error(), "coverage.txt:2: the line seems to be a list") {
+			t.Errorf("%q gave %v", text, err)
+		}
 	}
-	checkWords(t, []string{line.String(), line.String()})
 }
 
 func TestTestsMergeAlikeInAnyOrder(t *testing.T) {
-	const tests, elements = 3000, 400 // several batches
+	const tests, elements = 300, 400
 	rng, covers := rand.New(rand.NewPCG(1, 2)), make([][]int32, tests)
 	for test := range covers {
 		for range 60 {
@@ -51,25 +34,17 @@ func TestTestsMergeAlikeInAnyOrder(t *testing.T) {
 			covers[test] = append(covers[test], pair, pair+1)
 		}
 	}
-	wantBlocks, want := mergeBlocks(covers, elements, new(Builder).elementSize)
+	wantSizes, want := mergeBlocks(covers, elements, new(Builder).elementSize)
 	shuffled := rng.Perm(tests)
 	for _, order := range [][]int{shuffled, slices.Sorted(slices.Values(shuffled))} {
-		m := startMerger()
-		for _, test := range order {
-			m.add(int32(test), covers[test], elements)
+		ids, lines := "test\n", ""
+		for i, test := range order {
+			ids += fmt.Sprintln("t", i)
+			lines += fmt.Sprintln("t", test, strings.Trim(fmt.Sprint(covers[test]), "[]"))
 		}
-		m.finish()
-		if blocks, got := m.blocks(tests, new(Builder).elementSize); !slices.Equal(blocks, wantBlocks) || !reflect.DeepEqual(got, want) {
-			t.Errorf("from test %d on: %d blocks, want %d, or other sets", order[0], blocks, wantBlocks)
+		_, got, err := ReadSuite(folderOf(texts{poolsFile: ids, coverageFile: lines}), "")
+		if err != nil || !slices.Equal(got.BlockSizes, wantSizes) || !reflect.DeepEqual(got.Covers, want) {
+			t.Errorf("from test %d on: %d blocks, want %d, or other sets (%v)", order[0], got.Blocks, len(wantSizes), err)
 		}
-	}
-}
-
-func TestReadingAheadKeepsTextAndError(t *testing.T) {
-	text, broken := strings.Repeat("t1 a b\n", 100_000), errors.New("broken")
-	ahead, stop := readAhead(io.MultiReader(strings.NewReader(text), iotest.ErrReader(broken)))
-	defer stop()
-	if got, err := io.ReadAll(ahead); string(got) != text || !errors.Is(err, broken) {
-		t.Errorf("read %d of %d bytes, then %v", len(got), len(text), err)
 	}
 }

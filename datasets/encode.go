@@ -112,7 +112,7 @@ func (b *Builder) secondsCell(test int32) string {
 
 func (b *Builder) writeNotes(w *bufio.Writer) {
 	for _, note := range b.Notes {
-		put(w, oneLine(note), "\n")
+		put(w, tidy(note), "\n")
 	}
 }
 
@@ -140,7 +140,7 @@ func (b *Builder) writeLong(w *bufio.Writer) {
 
 func (b *Builder) writeCoverage(w *bufio.Writer) {
 	words := make([]string, len(b.elements.list))
-	oneWord := strings.NewReplacer("%", "%25", " ", "%20", noBreakSpace, "%C2%A0")
+	oneWord := strings.NewReplacer("%", "%25", " ", "%20", ",", "%2C", ";", "%3B", "|", "%7C", noBreakSpace, "%C2%A0")
 	for element, name := range b.elements.list {
 		words[element] = " " + oneWord.Replace(name)
 		if size := b.elementSize(int32(element)); size > 1 {

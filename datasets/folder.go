@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"path/filepath"
@@ -87,14 +88,14 @@ type folder struct {
 	suiteOnly  bool
 	listedBy   string // the first file read, which says what tests there are
 	mismatches []error
-	coverage   *merger // nil without its file
+	coverage   *coverageReader // nil without its file
 }
 
 // Subject returns what has been read.
 func (f *folder) Subject(name string) *Subject {
 	s := f.Builder.Subject(name)
 	if f.coverage != nil {
-		s.Suite.BlockSizes, s.Suite.Covers = f.coverage.blocks(s.Suite.Size, f.elementSize)
+		s.Suite.BlockSizes, s.Suite.Covers = f.coverage.blocks()
 		s.Suite.Blocks = len(s.Suite.BlockSizes)
 	}
 	return s
@@ -130,15 +131,14 @@ func (f *folder) readFile(file, stored string) error {
 	switch file {
 	case outcomesFile:
 		f.listedBy = stored
-		_, err = f.ReadOutcomes(text, path)
-		return err
+		return f.readOutcomes(text, path)
 	case notesFile:
 		return f.readNotes(text, path)
 	case metricsFile:
 		f.Metrics, err = readMetrics(text, path)
 		return err
 	}
-	listed := &roster{Builder: &f.Builder, file: path, listedBy: f.listedBy}
+	listed := &testList{Builder: &f.Builder, file: path, listedBy: f.listedBy}
 	if file == poolsFile {
 		err = readPools(text, listed)
 	} else {
@@ -147,6 +147,17 @@ func (f *folder) readFile(file, stored string) error {
 	f.mismatches = append(f.mismatches, listed.mismatches()...)
 	if f.listedBy == "" {
 		f.listedBy = stored
+	}
+	return err
+}
+
+// readOutcomes takes the tests and faults of a folder that onoff made for what
+// they are: the user has settled any question when making it.
+func (f *folder) readOutcomes(text io.Reader, path string) error {
+	has := func(name string) bool { _, err := fs.Stat(f.fsys, name); return err == nil }
+	err := f.ReadOutcomes(text, path, Layout{stored: true, checked: has(notesFile) || has("PROVENANCE.md")})
+	if bad, ok := errors.AsType[*input.Error](err); ok && strings.Contains(bad.Cause, " --") {
+		bad.Cause += " (these are flags of 'onoff add --from csv')"
 	}
 	return err
 }
@@ -191,4 +202,42 @@ func readMetrics(text io.Reader, path string) ([]Metric, error) {
 		metrics = append(metrics, Metric{unguarded(name), value})
 	}
 	return metrics, rows.Err()
+}
+
+// An Outline is what a subject offers an experiment, read without its large files.
+type Outline struct {
+	// Suite has the pools. Its Blocks is 1 if there is coverage, and its Covers is empty.
+	Suite   Suite
+	Metrics []Metric
+}
+
+// ReadOutline reads the outline of the subject whose folder is fsys.
+func ReadOutline(fsys fs.FS, shownPath string) (Outline, error) {
+	f := &folder{fsys: fsys, shown: shownPath, suiteOnly: true}
+	if err := f.read(poolsFile, metricsFile); err != nil {
+		return Outline{}, err
+	}
+	subject := f.Subject("")
+	entries, err := fs.ReadDir(fsys, ".")
+	subject.Suite.Blocks = min(len(storedAs(entries, coverageFile)), 1)
+	return Outline{Suite: subject.Suite, Metrics: subject.Metrics}, err
+}
+
+// ReadOutcomes reads only the fault matrix of the subject whose folder is fsys.
+func ReadOutcomes(fsys fs.FS, shownPath string) (*Subject, error) {
+	f := &folder{fsys: fsys, shown: shownPath}
+	if err := f.read(outcomesFile); err != nil {
+		return nil, err
+	}
+	return f.Subject(""), nil
+}
+
+// ReadMetrics reads a file in the form of a subject's metrics.csv.
+func ReadMetrics(path string) ([]Metric, error) {
+	text, err := input.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	return readMetrics(text, path)
 }

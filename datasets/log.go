@@ -1,10 +1,22 @@
 package datasets
 
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"onoff/internal/input"
+	"onoff/internal/table"
+)
+
 // A Log is the record of one testing session, in running order.
 type Log struct {
 	Name       string
 	Executions []LoggedExecution
 	Timed      bool // whether every execution has its run time
+	// Notes says which columns were left out, or read by another name than the usual.
+	Notes []string
 }
 
 // A LoggedExecution is one row of a session log.
@@ -18,4 +30,143 @@ type LoggedExecution struct {
 	Fault string
 	// Seconds is the run time. It is 0 unless the log is Timed.
 	Seconds float64
+}
+
+// What people call the columns of a log, the usual name first.
+var (
+	techniqueColumns = []string{"technique", "techniquename", "strategy", "pool", "generator", "tool"}
+	logFaultColumns  = []string{"fault", "faultid", "faultname", "bug", "bugid", "defect", "defectid"}
+)
+
+// LogName returns the name of the log in a file: the file's, less its extension.
+func LogName(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), ".gz")
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+// A logReader reads the rows of a log.
+type logReader struct {
+	*Log
+	rows                                     *table.Reader
+	test, technique, outcome, fault, seconds int               // columns, or -1
+	techniques                               map[string]string // from each spelling, and its key, to the first seen
+	tests, faults                            names
+}
+
+// ReadLog reads a session log, and names it after its file. A log that has
+// only its header is a session that has not started. Spellings of a technique
+// that have the same table.Key are all read as the first.
+func ReadLog(path string) (*Log, error) {
+	text, err := input.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	rows, err := table.NewWith(text, path, table.Options{Required: [][]string{testColumns, techniqueColumns, outcomeColumns}})
+	if err != nil {
+		return nil, err
+	}
+	r := &logReader{
+		Log: &Log{Name: LogName(path)}, rows: rows, techniques: map[string]string{},
+		test: rows.Column(testColumns...), technique: rows.Column(techniqueColumns...), outcome: rows.Column(outcomeColumns...),
+		fault: rows.Column(logFaultColumns...), seconds: rows.Column(secondsColumn),
+	}
+	r.Timed = r.seconds >= 0
+	r.noteColumns()
+	for rows.Next() {
+		if err := r.addRow(); err != nil {
+			return nil, err
+		}
+	}
+	for i := 0; !r.Timed && i < len(r.Executions); i++ {
+		r.Executions[i].Seconds = 0
+	}
+	if rows.Err() != nil {
+		return nil, rows.Err()
+	}
+	if err := r.checkLetterCase(); err != nil {
+		return nil, err
+	}
+	return r.Log, nil
+}
+
+// noteColumns speaks of each column that does not have its role's usual name.
+func (r *logReader) noteColumns() {
+	roles := map[int]string{r.test: "test", r.technique: "technique", r.outcome: "outcome", r.fault: "fault", r.seconds: secondsColumn}
+	var parts []string
+	for column, name := range r.rows.Header {
+		switch role, used := roles[column]; {
+		case !used && name != "":
+			parts = append(parts, fmt.Sprintf("%q is left out", name))
+		case used && table.Key(name) != role:
+			parts = append(parts, fmt.Sprintf("%q is read as %s", name, role))
+		}
+	}
+	if len(parts) > 0 {
+		r.Notes = append(r.Notes, "column "+strings.Join(parts, ", "))
+	}
+}
+
+func (r *logReader) addRow() error {
+	row := r.rows.Row()
+	for _, column := range []int{r.test, r.technique} {
+		if row[column] == "" {
+			return r.rows.Errorf("the cell in column %q is empty", r.rows.Header[column])
+		}
+	}
+	failed, err := r.failed()
+	switch {
+	case err != nil:
+		return err
+	case len(r.Executions) == MaxLogRows:
+		return r.rows.Errorf("%s", beyond(MaxLogRows, "rows"))
+	case r.tests.bytes+r.faults.bytes > MaxNameBytes:
+		return r.rows.Errorf("%s", beyond(MaxNameBytes, "bytes of names"))
+	}
+	e := LoggedExecution{Test: r.tests.intern(unguarded(row[r.test])), Technique: r.spelling(row[r.technique]), Failed: failed, Line: r.rows.Line()}
+	if r.fault >= 0 && failed && !table.IsMissing(row[r.fault]) && row[r.fault] != "-" {
+		e.Fault = r.faults.intern(unguarded(row[r.fault]))
+	}
+	if r.Timed {
+		e.Seconds, err = r.rows.Number(r.seconds)
+		if r.Timed = err == nil && e.Seconds >= 0; !r.Timed {
+			r.Notes = append(r.Notes, fmt.Sprintf("run times are not used, since line %d has none", e.Line))
+		}
+	}
+	r.Executions = append(r.Executions, e)
+	return nil
+}
+
+// failed refuses 1 or true under a name such as result, where it often means success.
+func (r *logReader) failed() (bool, error) {
+	cell := r.rows.Row()[r.outcome]
+	if _, isFlag := table.Flag(cell); isFlag && slices.Contains([]string{"result", "status", "verdict", "value"}, table.Key(r.rows.Header[r.outcome])) {
+		return false, r.rows.Errorf("%q in column %q may be a pass or a failure: write pass and fail or, if 1 and true are failures, name the column failed",
+			cell, r.rows.Header[r.outcome])
+	}
+	return r.rows.Failed(r.outcome)
+}
+
+func (r *logReader) spelling(technique string) string {
+	if name, ok := r.techniques[technique]; ok {
+		return name
+	}
+	key := table.Key(technique)
+	if _, ok := r.techniques[key]; !ok {
+		r.techniques[key] = TechniqueName(tidy(technique))
+	}
+	r.techniques[technique] = r.techniques[key]
+	return r.techniques[key]
+}
+
+// checkLetterCase refuses two tests, or two faults, that may be one.
+func (r *logReader) checkLetterCase() error {
+	for _, ids := range [][]string{r.tests.list, r.faults.list} {
+		for first, second := range caseVariants(ids) {
+			at := slices.IndexFunc(r.Executions, func(e LoggedExecution) bool { return e.Test == ids[second] || e.Fault == ids[second] })
+			return input.Errorf(r.rows.File(), r.Executions[at].Line, "%q differs only in letter case from %q above: write them alike or, if they are two, rename one",
+				ids[second], ids[first])
+		}
+	}
+	return nil
 }

@@ -2,8 +2,11 @@ package datasets
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"onoff/internal/table"
 )
@@ -27,8 +30,8 @@ func NamesCorrectVersion(name string) bool {
 
 // CheckPoolName says why a pool of that name could not be run alone, or returns nil.
 func CheckPoolName(name string, strategies []string) error {
-	if table.Key(name) == secondsColumn {
-		return fmt.Errorf("a pool cannot be named %q, since that column of %s holds run times", name, poolsFile)
+	if key := table.Key(name); key == secondsColumn || key == "test" {
+		return fmt.Errorf("a pool cannot be named %q, since %s has that column for another use", name, poolsFile)
 	}
 	for _, strategy := range strategies {
 		if table.Key(strategy) == table.Key(name) {
@@ -53,42 +56,67 @@ type names struct {
 }
 
 func (n *names) find(name string) (int32, bool) {
-	at, ok := n.index[oneLine(name)]
+	at, ok := n.index[name]
+	if !ok {
+		at, ok = n.index[tidy(name)]
+	}
 	return at, ok
 }
 
 func (n *names) add(name string) int32 {
-	if at, ok := n.index[name]; ok {
+	if at, ok := n.find(name); ok {
 		return at
-	}
-	if tidy := oneLine(name); tidy != name {
-		return n.add(tidy)
 	}
 	if n.index == nil {
 		n.index = map[string]int32{}
 	}
 	at := int32(len(n.list))
+	name = strings.Clone(tidy(name)) // it may be part of a long line
 	n.index[name], n.list, n.bytes = at, append(n.list, name), n.bytes+len(name)
 	return at
 }
 
-// addBytes is add, with no allocation for a name seen before.
-func (n *names) addBytes(name []byte) int32 {
-	if at, ok := n.index[string(name)]; ok {
-		return at
-	}
-	return n.add(string(name))
+// intern returns the one copy of a name that is kept.
+func (n *names) intern(name string) string {
+	at := n.add(name)
+	return n.list[at]
 }
 
-// oneLine returns a name in the form that survives being written and read.
-func oneLine(name string) string {
-	name = strings.TrimSpace(name)
+// tidy returns a name in the form that survives being written and read: on one
+// line, and with its accents composed, since macOS writes them apart.
+func tidy(name string) string {
+	name = norm.NFC.String(strings.TrimSpace(name))
 	for i := range len(name) {
 		if name[i] < ' ' {
 			return strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", `\0`).Replace(name)
 		}
 	}
 	return name
+}
+
+// caseVariants yields the pairs of ids that may be one id typed in two ways: one
+// is the other in capitals, in small letters, or with another first letter.
+// Real suites have distinct tests such as testGetID and testGetId.
+func caseVariants(ids []string) iter.Seq2[int, int] {
+	return func(yield func(first, second int) bool) {
+		if !slices.ContainsFunc(ids, func(id string) bool { return strings.ToLower(id) != id }) {
+			return
+		}
+		seen := make(map[string]int, len(ids))
+		for second, b := range ids {
+			lower := strings.ToLower(b)
+			first, twice := seen[lower]
+			if !twice {
+				seen[lower] = second
+				continue
+			}
+			a, upper := ids[first], strings.ToUpper(b)
+			sameRest := string([]rune(a)[1:]) == string([]rune(b)[1:])
+			if (sameRest || a == lower || b == lower || a == upper || b == upper) && !yield(first, second) {
+				return
+			}
+		}
+	}
 }
 
 // A spreadsheet would run a cell that starts with one of these as a formula.

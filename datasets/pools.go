@@ -1,8 +1,10 @@
 package datasets
 
 import (
+	"fmt"
 	"io"
 
+	"onoff/internal/input"
 	"onoff/internal/table"
 )
 
@@ -13,7 +15,7 @@ const secondsColumn = "seconds"
 type poolColumn struct {
 	tests         []int32
 	flags, others int   // cells; an empty one is neither
-	fault         error // in the first cell that is not a flag
+	err           error // in the first cell that is not a flag
 	times         bool  // it holds run times, and so is no pool
 }
 
@@ -21,25 +23,25 @@ type poolColumn struct {
 // without run times may have a pool of that name, which stays one.
 func (b *Builder) secondsIsPool(column poolColumn, decimals bool) bool {
 	switch members := len(column.tests); {
-	case column.fault != nil && len(b.seconds) == 0:
-		b.Notes = append(b.Notes, "run times are not used, since column seconds of tests.csv holds none")
-	case column.fault != nil:
+	case column.err != nil && len(b.seconds) == 0:
+		b.notef("run times are not used, since column seconds of tests.csv holds none")
+	case column.err != nil:
 	case len(b.seconds) < column.flags || !decimals && 0 < members && members < column.flags:
 		b.seconds = nil
-		b.Notes = append(b.Notes, "column seconds of tests.csv holds only 0 and 1, so it is a pool: if these are run times, write 0.0 and 1.0")
+		b.notef("column seconds of tests.csv holds only 0 and 1, so it is a pool: if these are run times, write 0.0 and 1.0")
 		return true
 	case members > 0:
-		b.Notes = append(b.Notes, "column seconds of tests.csv is read as run times, although none is other than 0 or 1: if it is a pool, rename it")
+		b.notef("column seconds of tests.csv is read as run times, although none is other than 0 or 1: if it is a pool, rename it")
 	}
 	return false
 }
 
-func readPools(text io.Reader, listed *roster) error {
+func readPools(text io.Reader, listed *testList) error {
 	rows, err := table.New(text, listed.file)
 	if err != nil {
 		return err
 	}
-	ids := max(firstColumn(rows, testColumns), 0)
+	ids := max(rows.Column(testColumns...), 0)
 	if err := needHeader(rows, ids); err != nil {
 		return err
 	}
@@ -56,7 +58,7 @@ func readPools(text io.Reader, listed *roster) error {
 				return err
 			}
 			listed.SetSeconds(test, seconds)
-			decimals = decimals || len(rows.Cell(times)) > 1
+			decimals = decimals || len(rows.Row()[times]) > 1
 		}
 		for i := range columns {
 			if i != ids && test >= 0 {
@@ -74,19 +76,16 @@ func readPools(text io.Reader, listed *roster) error {
 }
 
 func (c *poolColumn) add(rows *table.Reader, column int, test int32) {
-	if c.fault == nil || rows.IsFlag(column) {
-		member, err := rows.Flag(column)
-		if member {
-			c.tests = append(c.tests, test)
-		}
-		if err == nil {
-			c.flags++
-			return
-		}
-		c.fault = err
+	cell := rows.Row()[column]
+	member, isFlag := table.Flag(cell)
+	if !isFlag && c.err == nil {
+		_, c.err = rows.Flag(column)
 	}
-	switch cell := rows.Cell(column); {
-	case len(cell) == 1 && cell[0]|' ' == 'x': // a tick is meant for a flag, not a note
+	if member {
+		c.tests = append(c.tests, test)
+	}
+	switch {
+	case isFlag, cell == "x", cell == "X": // a tick is meant for a flag, not a note
 		c.flags++
 	case len(cell) > 0:
 		c.others++
@@ -98,11 +97,15 @@ func addPools(b *Builder, rows *table.Reader, ids int, columns []poolColumn) err
 	seen := map[string]string{}
 	for i, column := range columns {
 		name := TechniqueName(unguarded(rows.Header[i]))
-		if i == ids || column.times || name == "" || column.fault != nil && column.flags <= column.others && name != Robustness {
+		if i == ids || column.times || name == "" {
 			continue
 		}
-		if column.fault != nil {
-			return column.fault
+		if column.err != nil && column.flags <= column.others && name != Robustness {
+			b.notef("column %q of %s is left out, since a pool holds only 0 and 1", name, poolsFile)
+			continue
+		}
+		if column.err != nil {
+			return column.err
 		}
 		if other, twice := seen[table.Key(name)]; twice {
 			return rows.HeaderErrorf("columns %q and %q name the same pool", other, rows.Header[i])
@@ -113,4 +116,87 @@ func addPools(b *Builder, rows *table.Reader, ids int, columns []poolColumn) err
 		b.Pool(name, column.tests...)
 	}
 	return nil
+}
+
+// A testList checks the tests of a file that has a line for each.
+type testList struct {
+	*Builder
+	file     string
+	listedBy string // the file whose tests these must be; "" if this one adds them
+
+	lines       []int // by test; 0 until it is seen
+	next        int32 // the likely test of the next line: files mostly agree in order
+	unknown     int   // ids that listedBy lacks
+	unknownID   string
+	unknownLine int
+}
+
+// check returns the test that a line is about, or -1 if listedBy lacks it.
+func (r *testList) check(id string, line int) (int32, error) {
+	if id == "" {
+		return 0, input.Errorf(r.file, line, "the test has no id")
+	}
+	test, known := r.find(id)
+	if limit := r.Exceeded(); limit != "" {
+		return 0, input.Errorf(r.file, line, "%s", limit)
+	}
+	if !known {
+		if r.unknown++; r.unknown == 1 {
+			r.unknownID, r.unknownLine = id, line
+		} else if r.unknown > len(r.Tests())+1000 {
+			return 0, r.unknownError()
+		}
+		return -1, nil
+	}
+	r.grow()
+	if first := r.lines[test]; first > 0 {
+		return 0, input.Errorf(r.file, line, "test %q is listed twice, first on line %d", id, first)
+	}
+	r.lines[test], r.next = line, test+1
+	return test, nil
+}
+
+func (r *testList) find(id string) (int32, bool) {
+	switch {
+	case r.listedBy == "":
+		return r.Test(id), true
+	case int(r.next) < len(r.Tests()) && r.Tests()[r.next] == id:
+		return r.next, true
+	}
+	return r.FindTest(id)
+}
+
+func (r *testList) grow() {
+	r.lines = append(r.lines, make([]int, len(r.Tests())-len(r.lines))...)
+}
+
+// mismatches says how the file's tests differ from those of listedBy.
+func (r *testList) mismatches() (found []error) {
+	if r.unknown > 0 {
+		found = append(found, r.unknownError())
+	}
+	r.grow()
+	var missing []string
+	for test, line := range r.lines {
+		if line == 0 {
+			missing = append(missing, r.Tests()[test])
+		}
+	}
+	if len(missing) > 0 {
+		found = append(found, input.Errorf(r.file, 0, "test %q of %s is missing%s", missing[0], r.listedBy, andOthers(len(missing)-1)))
+	}
+	return found
+}
+
+func (r *testList) unknownError() error {
+	similar := r.Tests()[:min(len(r.Tests()), 5000)] // enough to show how ids are spelled
+	return input.Errorf(r.file, r.unknownLine, "test %.200q is not in %s%s; its ids are like %q",
+		r.unknownID, r.listedBy, andOthers(r.unknown-1), input.Nearest(r.unknownID, similar))
+}
+
+func andOthers(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more)", n)
 }

@@ -65,7 +65,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{coverageFile, "# by line\r\nt3\r\n\r\nt 2\ta.c:9 a.c:9\r\nt1  a.c:9 007\r\n#onoff:size 007 2\r\n"},
 		{metricsFile, "Value;Metric\n2,5;loc\n"},
 	} {
-		if got, err := readWith(c[0], c[1]); err != nil || !reflect.DeepEqual(got, want) {
+		got, err := readWith(c[0], c[1])
+		if want.Notes = nil; strings.HasPrefix(c[1], "note") {
+			want.Notes = []string{`column "note" of tests.csv is left out, since a pool holds only 0 and 1`}
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gave %v, %v", c[1], got, err)
 		}
 	}
@@ -80,7 +84,7 @@ func TestAmbiguousFiles(t *testing.T) {
 		{outcomesFile, "t1,0,1\nt2,1,1\n", "outcomes.csv:1: the header is missing"},
 		{outcomesFile, "mutant,t1,t2\nm1,0,1\n", "outcomes.csv:1: the rows seem to be faults"},
 		{outcomesFile, "test,fault\nt1,0\nt2,1\n", `outcomes.csv:1: column "fault" may hold one fault's outcomes`},
-		{outcomesFile, "test,fault,caught\nt1,f,0\n", `outcomes.csv:2: column "caught" may hold outcomes`},
+		{outcomesFile, "test,fault,caught\nt1,f,0\n", `outcomes.csv:1: column "caught" may hold outcomes`},
 		{outcomesFile, "test,fault,outcome\nt1,f,pass\nt1,f,fail\n", "outcomes.csv:3: test \"t1\" has another outcome"},
 		{outcomesFile, "test,fault\n" + strings.Repeat("t,f\n", 1_100_000), "outcomes.csv:1000018: more than the limit"},
 		{outcomesFile + ".gz", "", "holds both outcomes.csv and outcomes.csv.gz"},
@@ -209,15 +213,20 @@ func TestFailedWriteLeavesNothing(t *testing.T) {
 }
 
 func TestLog(t *testing.T) {
-	want := &Log{"day 1", []LoggedExecution{{"t1", "random", false, 3, "", 0}, {"t2", "Unit Tests", true, 5, "", 0}, {"t2", "Unit Tests", false, 6, "", 0}}, false}
+	want := &Log{"day 1", []LoggedExecution{{"t1", "random", false, 3, "", 0}, {"t2", "Unit Tests", true, 5, "", 0}, {"t2", "Unit Tests", false, 6, "", 0}}, false, []string{`column "Who" is left out`}}
 	path := filepath.Join(t.TempDir(), "day 1.csv")
 	for text, want := range map[string]*Log{
 		"Monday\nOutcome;Who;Technique;Test\nPASS;;Random;t1\n\nFailed;;Unit Tests;t2\n0;;unit_tests;t2\n": want,
-		"test,technique,outcome,fault,seconds\nt1,a,fail,B-7,0.5\nt2,a,pass,-,2\n":                         {"day 1", []LoggedExecution{{"t1", "a", true, 2, "B-7", 0.5}, {"t2", "a", false, 3, "", 2}}, true},
-		"test,technique,outcome,seconds\nt1,a,fail,0.5\nt2,a,pass,\n":                                      {"day 1", []LoggedExecution{{"t1", "a", true, 2, "", 0}, {"t2", "a", false, 3, "", 0}}, false},
-		"test,technique,outcome\n":                    {Name: "day 1"},
-		"test,technique,outcome\nt1,random,skipped\n": nil,
-		"test,technique,outcome\nt1,,pass\n":          nil,
+		"test,technique,outcome,fault,seconds\nt1,a,fail,B-7,0.5\nt2,a,pass,-,2\n":                         {"day 1", []LoggedExecution{{"t1", "a", true, 2, "B-7", 0.5}, {"t2", "a", false, 3, "", 2}}, true, nil},
+		"test,technique,outcome,seconds\nt1,a,fail,0.5\nt2,a,pass,\n":                                      {"day 1", []LoggedExecution{{"t1", "a", true, 2, "", 0}, {"t2", "a", false, 3, "", 0}}, false, []string{"run times are not used, since line 3 has none"}},
+		"Test name,Technique,Result\ncafe\u0301,a,PASS\n": {"day 1", []LoggedExecution{{"caf\u00e9", "a", false, 2, "", 0}}, false,
+			[]string{`column "Test name" is read as test, "Result" is read as outcome`}},
+		"test,technique,result\nt1,a,1\n":                nil,
+		"test,technique,result,status\nt1,a,pass,fail\n": nil,
+		"test,technique,outcome\nt1,a,fail\nT1,a,pass\n": nil,
+		"test,technique,outcome\n":                       {Name: "day 1"},
+		"test,technique,outcome\nt1,random,skipped\n":    nil,
+		"test,technique,outcome\nt1,,pass\n":             nil,
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)

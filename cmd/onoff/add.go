@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -25,7 +27,8 @@ func addCommand() *cobra.Command {
 
   sir      a fault matrix; the error cases of any TSL frame files become the
            robustness pool
-  csv      a matrix (test,<fault>,...) or a list of failures (test,fault)
+  csv      a matrix (test,<fault>,...) or a list of failures (test,fault);
+           several files, or a folder, make a subject of each inside DIR
   pit      mutations.xml, from a run with fullMutationMatrix=true
   stryker  mutation.json, from a run with disableBail
   major    killMap.csv and the files beside it, or their folder
@@ -47,6 +50,7 @@ for any part of it (ESTest, ^dev_).`,
 	flags.StringArrayVar(&request.Pools, "pool", nil, "`NAME=PATTERN` makes a technique of the tests whose ids match (repeatable)")
 	flags.StringVar(&request.Correct, "correct", "", "junit: the `PATH` of the correct version's report or folder")
 	flags.StringVar(&request.Missing, "missing", "", "junit: the `OUTCOME`, pass or fail, of a test that a faulty version did not run")
+	addLayoutFlags(command, &request.Layout)
 	replace := flags.Bool("force", false, "replace a subject that is already in DIR")
 	cobra.CheckErr(command.MarkFlagRequired("from"))
 	for flag, values := range map[string][]string{"from": importers.Formats(), "missing": {"pass", "fail"}} {
@@ -54,33 +58,63 @@ for any part of it (ESTest, ^dev_).`,
 	}
 	command.RunE = func(c *cobra.Command, args []string) error {
 		request.Paths = args[1:]
-		subject, notes, err := addSubject(c.Context(), args[0], request, *replace)
+		made, err := addSubjects(c.Context(), args[0], request, *replace, c.ErrOrStderr())
 		if err != nil {
 			return err
 		}
-		for _, note := range append(notes, subject.Check()...) {
-			fmt.Fprintf(c.ErrOrStderr(), "%s: %s\n", subject.Name, note)
-		}
 		listing := newSubjectListing()
-		listSubject(listing, subject)
+		for _, subject := range made {
+			listSubject(listing, subject)
+		}
 		return format.print(listing)
 	}
 	return command
 }
 
-func addSubject(ctx context.Context, dir string, request importers.Request, replace bool) (*datasets.Subject, []string, error) {
-	options := datasets.WriteOptions{Replace: replace, Inputs: slices.Concat(request.Paths, request.Coverage, request.Source, []string{request.Correct}), Messages: os.Stderr, Notes: map[string]string{provenanceFile: ""}}
-	if err := datasets.CheckDestination(ctx, dir, options); err != nil {
-		return nil, nil, err
+// addSubjects makes the subject dir or, from several CSV files, a subject of each inside it.
+func addSubjects(ctx context.Context, dir string, request importers.Request, replace bool, messages io.Writer) ([]*datasets.Subject, error) {
+	parts, otherTables, err := importers.Parts(request)
+	if err = cmp.Or(checkLayoutFlags(request), err); err != nil {
+		return nil, err
+	}
+	for _, path := range otherTables {
+		fmt.Fprintf(messages, "%s: left out, since it has none of the columns that the flags name\n", path)
+	}
+	if len(parts) > 0 {
+		made, err := addParts(ctx, dir, parts, replace)
+		if err == nil {
+			printSharedNotes(messages, made)
+		}
+		return made, err
+	}
+	if err := datasets.CheckDestination(ctx, dir, writeOptions(request, replace, "")); err != nil {
+		return nil, err
 	}
 	imported, err := untilInterrupted(ctx, func() (*importers.Import, error) { return importers.Read(request) })
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	options.Notes[provenanceFile] = imported.Provenance()
-	if err := datasets.WriteSubject(ctx, dir, &imported.Builder, options); err != nil {
-		return nil, nil, err
+	subject, err := writeSubject(ctx, dir, imported, request, replace)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range slices.Concat(subject.Notes, subject.Check()) {
+		fmt.Fprintf(messages, "%s: %s\n", subject.Name, note)
+	}
+	return []*datasets.Subject{subject}, nil
+}
+
+func writeOptions(request importers.Request, replace bool, provenance string) datasets.WriteOptions {
+	return datasets.WriteOptions{
+		Replace: replace, Messages: os.Stderr, Notes: map[string]string{provenanceFile: provenance},
+		Inputs: slices.Concat(request.Paths, request.Coverage, request.Source, []string{request.Correct}),
+	}
+}
+
+func writeSubject(ctx context.Context, dir string, imported *importers.Import, request importers.Request, replace bool) (*datasets.Subject, error) {
+	if err := datasets.WriteSubject(ctx, dir, &imported.Builder, writeOptions(request, replace, imported.Provenance())); err != nil {
+		return nil, err
 	}
 	folder, err := subjects.OnDisk(dir)
-	return imported.Subject(folder.Name), imported.Notes, err
+	return imported.Subject(folder.Name), err
 }

@@ -4,10 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"onoff/datasets"
 	"onoff/datasets/subjects"
@@ -21,9 +20,9 @@ func subjectsCommand() *cobra.Command {
 		Long: `Count each subject's tests, faults, revealed faults and failures. With no DIR,
 list the bundled subjects; a bundled name may also stand for a DIR.
 
-For each DIR, also point out on standard error what could spoil a study: faults
-that no test reveals, identical faults, tests that fail on every version and
-empty pools. Ids that differ between a subject's files stop it from running, so
+For each DIR, also print on standard error its notes, and what could spoil a
+study: faults that no test reveals, identical faults, tests that fail on every
+version and empty pools. Ids that differ between a subject's files stop it from running, so
 they give exit status 2.`,
 		ValidArgsFunction: cobra.FixedCompletions(subjects.Names(), cobra.ShellCompDirectiveDefault),
 		Example:           "  onoff subjects\n  onoff subjects mylib space --format csv",
@@ -75,15 +74,10 @@ func inspectAll(dirs []string) []inspection {
 		}
 	}
 	inspections := make([]inspection, len(dirs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, dir := range dirs {
-		group.Go(func() error {
-			inspections[i] = inspect(dir, check)
-			return nil
-		})
-	}
-	_ = group.Wait() // each inspection holds its own errors
+	_ = inParallel(len(dirs), func(i int) error { // each inspection holds its own errors
+		inspections[i] = inspect(dirs[i], check)
+		return nil
+	})
 	return inspections
 }
 
@@ -99,7 +93,7 @@ func inspect(dir string, check bool) (found inspection) {
 	if err != nil {
 		found.problems = []error{err}
 	} else if check {
-		found.findings = found.subject.Check()
+		found.findings = slices.Concat(found.subject.Notes, found.subject.Check())
 	}
 	return found
 }

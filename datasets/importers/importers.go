@@ -42,11 +42,12 @@ func Formats() []string {
 type Request struct {
 	Format   string
 	Paths    []string
-	Coverage []string // per-test lcov files, or folders of them
-	Source   []string // C files, or folders of them
-	Pools    []string // each NAME=PATTERN
-	Correct  string   // junit: the correct version's report
-	Missing  string   // junit: the outcome of a test that a version's report lacks
+	Coverage []string        // per-test lcov files, or folders of them
+	Source   []string        // C files, or folders of them
+	Pools    []string        // each NAME=PATTERN
+	Correct  string          // junit: the correct version's report
+	Missing  string          // junit: the outcome of a test that a version's report lacks
+	Layout   datasets.Layout // csv: what the rows and columns are
 
 	Strategies []string // names that no pool may have
 }
@@ -54,8 +55,6 @@ type Request struct {
 // An Import is a subject made from a Request.
 type Import struct {
 	datasets.Builder
-	// Notes tells the user what was left out or assumed.
-	Notes   []string
 	request Request
 }
 

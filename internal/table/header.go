@@ -16,10 +16,11 @@ const (
 )
 
 // separators are in order of preference: the later ones are the likelier to
-// be part of a cell. A line holds no LF, so that one gives a single column.
+// be part of a cell. Text is unlikely to hold ASCII's unit separator, so that
+// one gives a single column.
 const (
 	separators   = "\t;,|"
-	singleColumn = '\n'
+	singleColumn = 0x1f
 )
 
 // A sample is the first rows of a file that are not empty, split by one separator.
@@ -38,7 +39,7 @@ type sampleRow struct {
 	afterGap bool // an empty row is above it
 }
 
-func (r *Reader) readHeader(required []string) error {
+func (r *Reader) readHeader(required [][]string) error {
 	if err := r.readAhead(); err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (r *Reader) readHeader(required []string) error {
 	for r.first < r.HeaderLine && r.nextLine() {
 		// A title is free text, whose quotes need not pair.
 		if r.first = r.last; r.first == r.HeaderLine {
-			r.split()
+			r.split(r.line)
 		}
 	}
 	return r.checkHeader(required)
@@ -66,7 +67,7 @@ func (r *Reader) readHeader(required []string) error {
 // noRows explains why the sample has no row.
 func (r *Reader) noRows() error {
 	r.separator = ','
-	for r.nextLine() && r.split() && r.used() == 0 {
+	for r.nextLine() && r.split(r.line) && r.used() == 0 {
 		continue
 	}
 	if r.err != nil {
@@ -89,7 +90,7 @@ func (r *Reader) readAhead() error {
 
 // chooseLayout returns the file's start as split by its separator, and the
 // index of the header among those rows.
-func (r *Reader) chooseLayout(required []string) (sample, int) {
+func (r *Reader) chooseLayout(required [][]string) (sample, int) {
 	var samples []sample
 	for _, separator := range []byte(separators) {
 		if slices.ContainsFunc(r.ahead, func(line []byte) bool { return bytes.IndexByte(line, separator) >= 0 }) {
@@ -118,19 +119,16 @@ func (r *Reader) sample(separator byte) sample {
 	start := records{separator: separator, ahead: r.ahead}
 	widths, gap := map[int]int{}, false
 	for start.nextLine() {
-		if !start.split() {
+		if !start.split(start.line) {
 			start.err, start.ahead, start.last = nil, r.ahead[start.first:], start.first
 			if s.broken++; s.width > 1 {
 				break
 			}
 			continue
 		}
-		row := sampleRow{line: start.first, cells: make([]string, start.used()), width: len(start.cells), afterGap: gap}
+		row := sampleRow{line: start.first, cells: slices.Clone(start.cells[:start.used()]), width: len(start.cells), afterGap: gap}
 		if gap = len(row.cells) == 0; gap {
 			continue
-		}
-		for i := range row.cells {
-			row.cells[i] = string(start.Cell(i))
 		}
 		s.rows = append(s.rows, row)
 		if widths[row.width]++; widths[row.width] >= s.agreeing {
@@ -149,7 +147,7 @@ func (s sample) misfits() int {
 }
 
 // find returns the first row that has all the required columns, or -1.
-func (s sample) find(required []string) int {
+func (s sample) find(required [][]string) int {
 	if len(required) == 0 {
 		return -1
 	}
@@ -158,7 +156,7 @@ func (s sample) find(required []string) int {
 		if len(row.cells) == 1 && s.belowTitle() > 0 {
 			return false
 		}
-		return !slices.ContainsFunc(required, func(name string) bool { return findColumn(row.cells, name) < 0 })
+		return !slices.ContainsFunc(required, func(names []string) bool { return firstOf(row.cells, names) < 0 })
 	})
 }
 
@@ -199,7 +197,7 @@ func (row sampleRow) allNumbers() bool {
 func (row sampleRow) hasNumber() bool { return slices.ContainsFunc(row.cells, isNumber) }
 
 func isNumber(cell string) bool {
-	_, ok := plainNumber([]byte(strings.Replace(cell, ",", ".", 1)))
+	_, ok := plainNumber(strings.Replace(cell, ",", ".", 1))
 	return ok
 }
 
@@ -210,23 +208,30 @@ func (s sample) splitsNumbers(header int) bool {
 		isNumber(strings.Join(s.rows[header].cells, ","))
 }
 
-func (r *Reader) checkHeader(required []string) error {
+func (r *Reader) checkHeader(required [][]string) error {
 	seen := make(map[string]int, len(r.Header))
 	for i, name := range r.Header {
-		if first, twice := seen[name]; twice && name != "" {
+		if first, twice := seen[name]; twice && name != "" && !r.repeatedNames {
 			return r.Errorf("columns %d and %d are both named %q", first+1, i+1, name)
 		}
 		seen[name] = i
 	}
-	for _, name := range required {
-		at := r.Column(name)
+	var needed []string
+	for _, names := range required {
+		needed = append(needed, names[0])
+	}
+	for _, names := range required {
+		at := r.Column(names...)
 		if at < 0 {
 			return r.Errorf("no column is named %q (the nearest is %.40q); the header needs %s",
-				name, input.Nearest(name, r.Header), strings.Join(required, ", "))
+				names[0], input.Nearest(names[0], r.Header), strings.Join(needed, ", "))
+		}
+		if Key(r.Header[at]) == Key(names[0]) { // the usual name outranks the others
+			names = names[:1]
 		}
 		for i, other := range r.Header {
-			if i != at && Key(other) == Key(name) {
-				return r.Errorf("columns %q and %q could both be %q", r.Header[at], other, name)
+			if i != at && Index(names, other) >= 0 {
+				return r.Errorf("columns %q and %q could both be %q", r.Header[at], other, names[0])
 			}
 		}
 	}

@@ -1,24 +1,24 @@
-// Package table is the one reader of users' CSV files. It takes them as people
-// and spreadsheets save them, streams them, and allocates nothing per cell.
+// Package table is the one reader of users' CSV files. encoding/csv parses the
+// records. Around it, this package takes files as people and spreadsheets save
+// them: it finds the separator and the header below any title, leaves out empty
+// rows, and reads numbers and outcomes in their usual spellings.
 //
-//	rows, err := table.Open(path, "test", "outcome")
-//	if err != nil { ... }
-//	defer rows.Close()
-//	outcome := rows.Column("outcome")
-//	for rows.Next() {
-//		failed, err := rows.Failed(outcome)
-//		...
-//	}
-//	return rows.Err()
+// Open a table with the columns that it must have, look them up, and go through
+// the rows, as in the example. Every error is an *input.Error that names the
+// file and the line.
 //
-// Every error is an *input.Error.
+// Counts, NumbersRows and Summarises tell from values alone that a column or a
+// row is a counter or sums up the others, which no reader may take for data.
 package table
 
 import (
+	"bytes"
 	"io"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"onoff/internal/input"
 )
@@ -30,14 +30,25 @@ const MaxColumns = 1 << 21
 // Each has a cell for every column, with no quotes or spaces around it.
 type Reader struct {
 	// Header holds the columns' names as written, without spaces around them.
-	// They are distinct, but for empty ones.
+	// They are distinct, but for empty ones, unless Options allow repeats.
 	Header []string
 	// HeaderLine is the line that holds the header.
 	HeaderLine int
 
 	records
-	closer  io.Closer
-	decimal byte // the decimal mark that the first rows show, or 0
+	closer        io.Closer
+	decimal       byte // the decimal mark that the first rows show, or 0
+	repeatedNames bool
+
+	zeros, digits []byte // for NextOfMatrix: a row of passes, and the row to compare with it
+}
+
+// Options say what a table's header must be like.
+type Options struct {
+	// Required lists the columns that the header has, each by the names that it
+	// may go by, the usual one first.
+	Required      [][]string
+	RepeatedNames bool // several columns may have one name
 }
 
 // Open opens the table at path, as input.Open does. The header is the first
@@ -59,8 +70,13 @@ func Open(path string, required ...string) (*Reader, error) {
 
 // New is Open for decoded text, which messages call file.
 func New(text io.Reader, file string, required ...string) (*Reader, error) {
-	r := &Reader{records: records{file: file, rest: input.NewLines(text, file)}}
-	if err := r.readHeader(required); err != nil {
+	return NewWith(text, file, Options{Required: slices.Collect(slices.Chunk(required, 1))})
+}
+
+// NewWith is New with options.
+func NewWith(text io.Reader, file string, options Options) (*Reader, error) {
+	r := &Reader{records: records{file: file, rest: input.NewLines(text, file)}, repeatedNames: options.RepeatedNames}
+	if err := r.readHeader(options.Required); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -74,32 +90,48 @@ func (r *Reader) Close() error {
 	return r.closer.Close()
 }
 
-// Column returns the index of the column of that name, or -1. A name as
-// written is preferred to one with the same Key.
-func (r *Reader) Column(name string) int { return findColumn(r.Header, name) }
+// Column returns the index of the column that has the earliest of the names, or
+// -1. A name as written is preferred to one with the same Key.
+func (r *Reader) Column(names ...string) int { return firstOf(r.Header, names) }
 
-func findColumn(header []string, name string) int {
-	key, found := Key(name), -1
-	for i, written := range header {
-		if written == name {
-			return i
-		}
-		if found < 0 && Key(written) == key {
-			found = i
+func firstOf(header, names []string) int {
+	for _, name := range names {
+		if column := Index(header, name); column >= 0 {
+			return column
 		}
 	}
-	return found
+	return -1
+}
+
+// Select returns the columns of a header that the user named in a flag: every
+// column of each name. A name that none has is an error at file and line.
+func Select(header, names []string, file string, line int) (columns []int, err error) {
+	for _, name := range names {
+		first := Index(header, name)
+		if first < 0 {
+			return nil, input.Errorf(file, line, "no column is named %q (the nearest is %.60q)", name, input.Nearest(name, header))
+		}
+		for column, other := range header {
+			switch {
+			case other == header[first]:
+				columns = append(columns, column)
+			case name != header[first] && Key(other) == Key(name):
+				return nil, input.Errorf(file, line, "columns %q and %q could both be %q", header[first], other, name)
+			}
+		}
+	}
+	return columns, nil
 }
 
 // Key returns a name without what people vary in a header: letter case,
-// spaces, underscores and hyphens.
+// spaces, underscores, hyphens and the Unicode form of accents.
 func Key(name string) string {
 	return strings.Map(func(c rune) rune {
 		if unicode.IsSpace(c) || c == '_' || c == '-' {
 			return -1
 		}
 		return unicode.ToLower(c)
-	}, name)
+	}, norm.NFC.String(name))
 }
 
 // Index returns the place of name among names or, failing that, of the first
@@ -122,9 +154,43 @@ func (r *Reader) Next() bool {
 	return false
 }
 
+// NextOfMatrix is Next for a table whose columns from first on mostly hold 0
+// and 1. If they hold nothing else, as is usual, Row has only the cells before
+// first, and ones gains the columns that hold 1. This reads a fault matrix about
+// 50 times as fast as parsing each cell.
+func (r *Reader) NextOfMatrix(first int, ones []int) ([]int, bool) {
+	if size := 2 * (len(r.Header) - first); len(r.zeros) != size {
+		r.zeros = bytes.Repeat([]byte{r.separator, '0'}, size/2)
+	}
+	for r.nextLine() {
+		start := len(r.line) - len(r.zeros)
+		if start > 0 && bytes.Count(r.line[:start], []byte{'"'})%2 == 0 {
+			if found, only := r.appendOnes(ones, r.line[start:], first); only && r.split(r.line[:start]) && len(r.cells) == first {
+				return found, true
+			}
+		}
+		if r.takeRow() {
+			return ones, true
+		}
+	}
+	return ones, false
+}
+
+func (r *Reader) appendOnes(ones []int, digits []byte, first int) (found []int, only bool) {
+	r.digits = append(r.digits[:0], digits...)
+	for at := 0; ; {
+		next := bytes.IndexByte(r.digits[at:], '1')
+		if next < 0 {
+			return ones, len(digits) > 0 && bytes.Equal(r.digits, r.zeros)
+		}
+		at += next
+		r.digits[at], ones = '0', append(ones, first+at/2)
+	}
+}
+
 // takeRow splits the current line and reports whether it is a row of data.
 func (r *Reader) takeRow() bool {
-	if !r.split() {
+	if r.err != nil || !r.split(r.line) {
 		return false
 	}
 	used := r.used()
@@ -135,20 +201,10 @@ func (r *Reader) takeRow() bool {
 		r.err = r.Errorf("the row has 1 cell, but the header on line %d has %d", r.HeaderLine, width)
 	case used > width || len(r.cells) < width:
 		r.err = r.Errorf("the row has %d cells, but the header on line %d has %d", len(r.cells), r.HeaderLine, width)
-	case r.repeatsHeader():
+	case slices.Equal(r.cells[:width], r.Header) && !isNumber(r.cells[0]):
 		r.err = r.Errorf("the header appears again: remove this row, or give each table a file of its own")
 	}
 	return r.err == nil
-}
-
-func (r *Reader) repeatsHeader() bool {
-	for i, name := range r.Header {
-		if string(r.Cell(i)) != name {
-			return false
-		}
-	}
-	_, numeric := plainNumber(r.Cell(0))
-	return !numeric
 }
 
 // Err returns the error that stopped Next, if one did.
@@ -160,8 +216,15 @@ func (r *Reader) File() string { return r.file }
 // Line returns the line on which the current row starts, from 1.
 func (r *Reader) Line() int { return r.first }
 
+// Row returns the current row's cells. The slice is valid until the next row is
+// read. To keep a cell, use Text: these hold their whole row in memory.
+func (r *Reader) Row() []string { return r.cells }
+
 // Text returns a copy of the current row's cell in a column.
-func (r *Reader) Text(column int) string { return string(r.Cell(column)) }
+func (r *Reader) Text(column int) string { return strings.Clone(r.cells[column]) }
+
+// Cell is Text as bytes.
+func (r *Reader) Cell(column int) []byte { return []byte(r.cells[column]) }
 
 // HeaderErrorf returns an *input.Error at the header.
 func (r *Reader) HeaderErrorf(format string, args ...any) error {

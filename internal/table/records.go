@@ -2,63 +2,39 @@ package table
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
 
 	"onoff/internal/input"
 )
 
-// records splits lines into cells, by RFC 4180 with any separator.
+// records reads a file's records with encoding/csv. It hands the parser one
+// line at a time, so that a line can be looked at before it is parsed, and a
+// record that is not strict CSV can be parsed again.
 type records struct {
 	file      string
 	separator byte
 	ahead     [][]byte     // lines already taken from rest
 	rest      *input.Lines // nil when only the lines ahead are to be read
+	parser    *csv.Reader
+	padding   *regexp.Regexp // spaces between a separator and a quote
 
 	line        []byte
-	first, last int // the lines on which the record starts and ends
-	text        []byte
-	cells       []span // of text
-	unquoted    []byte // what text refers to when the record has quotes
-	inQuotes    []span // by cell, what stood in quotes; empty when the record has none
+	first, last int      // the lines on which the record starts and ends
+	text        []byte   // the record's lines so far
+	unread      []byte   // the end of text, which the parser has not had
+	fields      []string // as parsed
+	cells       []string // the fields without spaces around them
 	err         error
 }
-
-type span struct{ start, end int32 }
-
-// Cell returns the current row's cell in a column. It is valid until the next
-// row is read.
-func (r *records) Cell(column int) []byte {
-	at := r.cells[column]
-	cell := r.text[at.start:at.end]
-	if n := len(cell); n == 0 || visible(cell[0]) && visible(cell[n-1]) {
-		return cell
-	}
-	return bytes.TrimSpace(cell)
-}
-
-// Verbatim is Cell for text in which spaces matter: it keeps those inside quotes.
-func (r *records) Verbatim(column int) []byte {
-	if column < len(r.inQuotes) {
-		if at := r.inQuotes[column]; at.start < at.end {
-			return r.text[at.start:at.end]
-		}
-	}
-	return r.Cell(column)
-}
-
-func visible(c byte) bool { return ' ' < c && c < 0x7f }
 
 // Errorf returns an *input.Error at the current row.
 func (r *records) Errorf(format string, args ...any) error {
 	return input.Errorf(r.file, r.first, format, args...)
-}
-
-// used returns the number of cells up to the last that is not empty.
-func (r *records) used() int {
-	n := len(r.cells)
-	for n > 0 && len(r.Cell(n-1)) == 0 {
-		n--
-	}
-	return n
 }
 
 func (r *records) nextLine() bool {
@@ -79,70 +55,99 @@ func (r *records) nextLine() bool {
 	return true
 }
 
-// split finds the cells of the record that starts on the current line.
-func (r *records) split() bool {
-	r.first, r.cells, r.inQuotes = r.last, r.cells[:0], r.inQuotes[:0]
-	switch {
-	case len(r.line) > MaxColumns && bytes.Count(r.line, []byte{r.separator}) >= MaxColumns:
+// A recordSource is the text that the parser reads.
+type recordSource struct{ *records }
+
+// Read goes on to a further line only when the parser is inside quotes.
+func (s recordSource) Read(p []byte) (int, error) {
+	if len(s.unread) == 0 {
+		if len(s.text) > input.MaxLine || !s.nextLine() {
+			return 0, io.ErrUnexpectedEOF
+		}
+		start := len(s.text)
+		s.text = append(append(s.text, s.line...), '\n')
+		s.unread = s.text[start:]
+	}
+	n := copy(p, s.unread)
+	s.unread = s.unread[n:]
+	return n, nil
+}
+
+// split finds the cells of the record that starts with the given part of the
+// current line.
+func (r *records) split(line []byte) bool {
+	r.first, r.cells = r.last, r.cells[:0]
+	if len(line) == 0 {
+		return true
+	}
+	if len(line) > MaxColumns && bytes.Count(line, []byte{r.separator}) >= MaxColumns {
 		r.err = r.Errorf("the row has more than the limit of %d cells", MaxColumns)
-	case bytes.IndexByte(r.line, '"') >= 0:
-		r.splitQuoted()
-	default:
-		r.splitPlain()
+		return false
+	}
+	r.text = append(append(r.text[:0], line...), '\n')
+	switch err := r.parseLeniently(); {
+	case errors.Is(err, csv.ErrQuote):
+		r.err = cmp.Or(r.err, r.Errorf(`text follows a closing quote: inside quotes, write a quote as ""`))
+	case err != nil:
+		r.err = cmp.Or(r.err, r.Errorf("a quote is opened and never closed"))
+	}
+	for _, field := range r.fields {
+		r.cells = append(r.cells, strings.TrimSpace(field))
 	}
 	return r.err == nil
 }
 
-func (r *records) splitPlain() {
-	cells, separator, start := r.cells, r.separator, 0
-	for i, c := range r.line {
-		if c == separator {
-			cells = append(cells, span{int32(start), int32(i)})
-			start = i + 1
+// parseLeniently also takes what people type: spaces around a quoted cell, and
+// quotes inside a cell that has none around it, as in parse("x").
+func (r *records) parseLeniently() error {
+	err := r.parse(false)
+	if errors.Is(err, csv.ErrQuote) || errors.Is(err, csv.ErrBareQuote) {
+		if r.padding == nil {
+			r.padding = regexp.MustCompile(strings.ReplaceAll(`(^|[,]) +(")|(") +([,\n])`, ",", string(r.separator)))
 		}
+		r.text = r.padding.ReplaceAll(r.text, []byte("$1$2$3$4"))
+		err = r.parse(false)
 	}
-	cells = append(cells, span{int32(start), int32(len(r.line))})
-	r.text, r.cells = r.line, cells
+	if errors.Is(err, csv.ErrBareQuote) {
+		err = r.parse(true)
+	}
+	return err
 }
 
-func (r *records) splitQuoted() {
-	r.unquoted = r.unquoted[:0]
-	for rest, more := r.line, true; more && r.err == nil; {
-		start := len(r.unquoted)
-		inside, quoted := bytes.CutPrefix(bytes.TrimLeft(rest, " "), []byte{'"'})
-		if quoted {
-			rest = r.unquote(inside)
-		}
-		r.inQuotes = append(r.inQuotes, span{int32(start), int32(len(r.unquoted))})
-		var bare []byte
-		bare, rest, more = bytes.Cut(rest, []byte{r.separator})
-		if quoted && len(bytes.TrimSpace(bare)) > 0 {
-			r.err = r.Errorf(`text follows a closing quote: inside quotes, write a quote as ""`)
-		}
-		r.unquoted = append(r.unquoted, bare...)
-		r.cells = append(r.cells, span{int32(start), int32(len(r.unquoted))})
+func (r *records) parse(lazyQuotes bool) (err error) {
+	if r.parser == nil {
+		r.parser = csv.NewReader(recordSource{r})
+		r.parser.Comma, r.parser.FieldsPerRecord, r.parser.ReuseRecord = rune(r.separator), -1, true
 	}
-	r.text = r.unquoted
+	r.parser.LazyQuotes, r.unread = lazyQuotes, r.text
+	r.fields, err = r.parser.Read()
+	return err
 }
 
-// unquote copies a cell up to its closing quote, which may be on a later line,
-// and returns what follows that.
-func (r *records) unquote(rest []byte) []byte {
-	for {
-		inside, after, closed := bytes.Cut(rest, []byte{'"'})
-		r.unquoted = append(r.unquoted, inside...)
-		switch {
-		case closed && bytes.HasPrefix(after, []byte{'"'}):
-			r.unquoted, rest = append(r.unquoted, '"'), after[1:]
-		case closed:
-			return after
-		case len(r.unquoted) < input.MaxLine && r.nextLine():
-			r.unquoted, rest = append(r.unquoted, '\n'), r.line
-		default:
-			if r.err == nil {
-				r.err = r.Errorf("a quote is opened and never closed")
-			}
-			return nil
-		}
+// Verbatim is Cell for text in which spaces matter: it keeps those inside quotes.
+func (r *records) Verbatim(column int) []byte {
+	text := r.cells[column]
+	if len(r.fields[column]) > len(text) && r.quoted(column) {
+		text = r.fields[column]
 	}
+	return []byte(text)
+}
+
+func (r *records) quoted(column int) bool {
+	firstLine, _ := r.parser.FieldPos(0)
+	line, position := r.parser.FieldPos(column)
+	text := r.text
+	for range line - firstLine {
+		_, text, _ = bytes.Cut(text, []byte{'\n'})
+	}
+	return text[position-1] == '"'
+}
+
+// used returns the number of cells up to the last that is not empty.
+func (r *records) used() int {
+	n := len(r.cells)
+	for n > 0 && r.cells[n-1] == "" {
+		n--
+	}
+	return n
 }

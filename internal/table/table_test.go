@@ -2,8 +2,10 @@ package table
 
 import (
 	"encoding/csv"
+	"errors"
 	flags "flag"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +50,8 @@ func TestLayouts(t *testing.T) {
 		{"a,b,\n1,2,\n", "a/b 2:1/2"},
 		{",a\nx,1\n", "/a 2:x/1"},
 		{"a,b\n\"x,\"\"y\"\"\nz\", \"2\"\n3,4\n", "a/b 2:x,\"y\"\nz/2 4:3/4"},
+		{"a,b\n \"x,y\" , f(\"z\")\n", "a/b 2:x,y/f(\"z\")"},
+		{"a\tb\tc\n\t \"x\"\t1\n", "a/b/c 2:/x/1"},
 		{"a,b\nx;y;z,1\n", "a/b 2:x;y;z/1"},
 		{"a,b\nx,\"y\nz;z\nz;z\nz;z\"\n", "a/b 2:x/y\nz;z\nz;z\nz;z"},
 		{"a\n1,5\n2,5\n", "a 2:1,5 3:2,5"},
@@ -124,7 +128,7 @@ func TestOutcomeWords(t *testing.T) {
 		"false false": "2 10 100 0.5 -1 error skipped NA",
 	} {
 		for word := range strings.FieldsSeq(words) {
-			if got := fmt.Sprint(outcome([]byte(word))); got != want {
+			if got := fmt.Sprint(Outcome(word)); got != want {
 				t.Errorf("%s gave %s, want %s", word, got, want)
 			}
 		}
@@ -165,15 +169,16 @@ func FuzzReader(f *testing.F) {
 		}
 		general, _ := New(strings.NewReader(text), "f")
 		for {
-			got, more := fast.NextOutcomes(0, nil)
-			var want []int32
-			wantMore := general.Next()
-			if wantMore {
-				general.IsNumber(len(general.Header) - 1)
-				want, wantMore = general.failures(0, nil)
+			got, more := fast.NextOfMatrix(1, nil)
+			row := slices.Clone(fast.Row())
+			if len(row) < len(fast.Header) && more {
+				row = append(row, slices.Repeat([]string{"0"}, len(fast.Header)-1)...)
+				for _, column := range got {
+					row[column] = "1"
+				}
 			}
-			if more != wantMore || !slices.Equal(got, want) || more && fast.Text(0) != general.Text(0) {
-				t.Fatalf("line %d gave %v %v, want %v %v", general.Line(), got, more, want, wantMore)
+			if general.Next() != more || more && !slices.Equal(row, general.Row()) {
+				t.Fatalf("line %d gave %q, want %q", general.Line(), row, general.Row())
 			}
 			if !more {
 				return
@@ -204,4 +209,69 @@ func BenchmarkNumbers(b *testing.B) {
 			}
 		}
 	}
+}
+
+func TestVerbatimKeepsSpacesOnlyInsideQuotes(t *testing.T) {
+	r, err := New(strings.NewReader("a,b,c,d\n\"x\n\", y ,\" z\" ,\" \"\n"), "f")
+	if err != nil || !r.Next() {
+		t.Fatal(err)
+	}
+	for column, want := range []string{"x\n", "y", " z", " "} {
+		if got := string(r.Verbatim(column)); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestCounters(t *testing.T) {
+	for _, c := range []struct {
+		values []float64
+		counts int
+		rows   bool
+	}{
+		{[]float64{1, 2, 3, 4}, 4, true},
+		{[]float64{0, 0, 1, 1, 2, 2}, 3, false},
+		{[]float64{1, 2, 3, 1, 2, 3}, 3, false},
+		{[]float64{31, 32, 33, 34}, 0, false},
+		{[]float64{1, 1, 1}, 0, false},
+		{[]float64{1, 2, math.NaN()}, 0, false},
+		{[]float64{107, 101, 112, 103, 102, 110, 104, 109, 105, 111, 106, 113}, 0, true},
+		{[]float64{107, 101, 112, 103, 102, 110, 104, 109, 105, 111, 106, 107}, 0, false},
+	} {
+		if counts, rows := Counts(c.values), NumbersRows(c.values); counts != c.counts || rows != c.rows {
+			t.Errorf("%v counts to %d, and numbers rows: %v", c.values, counts, rows)
+		}
+	}
+}
+
+func TestSummaries(t *testing.T) {
+	others := [][]float64{{10, 20, 40}, {1, 2, 8}, {5, math.NaN(), 9}}
+	for want, values := range map[string][]float64{
+		"mean":               {23.33, 3.67, 7},
+		"sum":                {70, 11, 14},
+		"standard deviation": {15.3, 3.8, 2.8},
+		"median":             {20, 2, 7},
+		"":                   {23.33, 3.66, 7},
+	} {
+		if got, _ := Summarises(values, func(i int) []float64 { return slices.Clone(others[i]) }); got.Name != want {
+			t.Errorf("%v is the %q, want the %q", values, got.Name, want)
+		}
+	}
+}
+
+func Example() {
+	const saved = "Monday's runs\n\nTest;Outcome;Seconds\nt1;PASS;0,5\nt2;Failed;1,25\n"
+	rows, err := New(strings.NewReader(saved), "runs.csv", "test", "outcome", "seconds")
+	if err != nil {
+		panic(err)
+	}
+	test, outcome, seconds := rows.Column("test"), rows.Column("outcome"), rows.Column("seconds")
+	for rows.Next() {
+		failed, badOutcome := rows.Failed(outcome)
+		time, badTime := rows.Number(seconds)
+		fmt.Println(rows.Text(test), failed, time, errors.Join(badOutcome, badTime))
+	}
+	// Output:
+	// t1 false 0.5 <nil>
+	// t2 true 1.25 <nil>
 }
