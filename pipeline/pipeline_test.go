@@ -79,7 +79,6 @@ func (p toyPlan) Report([]Variant) (Report, error) {
 type toyPage struct{ Data work.Ref[string] }
 
 func (p toyPage) Compose(c *work.Context) figures.Report  { return figures.Report{Title: p.Data.Get(c)} }
-func (p toyPage) Labels(*work.Context) map[string]string  { return nil }
 func (p toyPage) Summary(c *work.Context) (string, error) { return p.Data.Get(c), nil }
 
 const toyOut = "lab/out"

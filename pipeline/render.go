@@ -10,11 +10,22 @@ import (
 	"onoff/pipeline/work"
 )
 
-// style is a config's [figures] table, as a task's field. It keeps the config
-// only to give an error its line.
-type style struct{ cfg *config.Config }
+// style is how a run's figures look, as a task's field. It keeps the config only
+// for its [figures] table, and to give an error in that its line.
+type style struct {
+	cfg    *config.Config
+	labels map[string]string // the study's own
+}
 
-func (s style) Inputs() []work.Input { return work.InputsOf(s.cfg.Figures) }
+func (s style) Inputs() []work.Input { return work.InputsOf(s.figures()) }
+
+func (s style) figures() figures.Style {
+	look := s.cfg.Figures
+	look.Labels = map[string]string{}
+	maps.Copy(look.Labels, s.labels)
+	maps.Copy(look.Labels, s.cfg.Figures.Labels)
+	return look
+}
 
 // render draws a study's page and writes its tables.
 type render struct {
@@ -28,12 +39,7 @@ func (t render) Run(c *work.Context) (work.Files, error) {
 	report := t.Page.Compose(c)
 	report.Title = cmp.Or(t.Title, report.Title)
 	report.Sections = append(report.Sections, t.Sweep.compose(c)...)
-	look := t.Style.cfg.Figures
-	if labels := t.Page.Labels(c); labels != nil {
-		maps.Copy(labels, look.Labels)
-		look.Labels = labels
-	}
-	files, err := figures.Render(c, report, look, runtime.GOMAXPROCS(0))
+	files, err := figures.Render(c, report, t.Style.figures(), runtime.GOMAXPROCS(0))
 	return files, t.Style.cfg.Locate(err)
 }
 

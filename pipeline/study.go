@@ -41,6 +41,11 @@ type Variant struct {
 type Report struct {
 	Page  Page
 	Files []work.Ref[work.Files] // further outputs
+	// Labels gives the text to show for names that the config does not label.
+	Labels map[string]string
+	// Figures lists, by name, the figures that the run may draw and the series that
+	// each may have, so that a wrong name in the config is refused before any work.
+	Figures map[string][]string
 }
 
 // A Page arranges units' results for readers. As for a [work.Task], its fields
@@ -49,8 +54,6 @@ type Page interface {
 	// Compose returns the report. The pipeline gives it the config's title, if
 	// there is one, and adds the results of sweeps.
 	Compose(c *work.Context) figures.Report
-	// Labels gives the text to show for names that the config does not label.
-	Labels(c *work.Context) map[string]string
 	// Summary returns the headlines for the terminal.
 	Summary(c *work.Context) (string, error)
 }
@@ -70,7 +73,7 @@ func PlanWork(study Study) (*work.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	rendered := work.AddLocal("render", "report", render{report.Page, planSweep(base, variants), cfg.Title, style{cfg}})
+	rendered := work.AddLocal("render", "report", render{report.Page, planSweep(base, variants), cfg.Title, style{cfg, report.Labels}})
 	all := &work.Plan{
 		Outputs: []*work.Unit{rendered.Unit()},
 		Summary: work.AddLocal("render", "summary", summarise{report.Page}).Unit(),

@@ -53,10 +53,10 @@ func (t sweep) Run(c *work.Context) (Scores, error) {
 		labels := results.New("", results.Text("setting"), results.Text("value"))
 		changes := results.New("", results.Real("change_mean", 2), results.Real("change_low", 2), results.Real("change_high", 2))
 		for row, subject := range table.Texts("subject") {
-			change := stats.Difference{Mean: math.NaN(), Interval: stats.Interval{Low: math.NaN(), High: math.NaN()}}
+			change := stats.NewEstimate(math.NaN(), math.NaN(), 0)
 			if at, ok := rows[[2]string{subject, table.Texts(treatment)[row]}]; ok {
-				if change = (stats.Difference{}); !scores.Samples[row].Equal(base.Samples[at]) {
-					change = stats.Subtract(scores.Samples[row], base.Samples[at], base.Streams[at].Rand())
+				if change = (stats.Estimate{}); !scores.Samples[row].Equal(base.Samples[at]) {
+					change = stats.Subtract(scores.Samples[row], base.Samples[at], base.Streams[at].Rand()).Estimate
 				}
 			}
 			labels.Row().Text(swept.Setting).Text(swept.Value)

@@ -27,7 +27,7 @@ type Page struct {
 
 // Report implements pipeline.Plan.
 func (p *Plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
-	return pipeline.Report{Page: p.Page(variants)}, nil
+	return pipeline.Report{Page: p.Page(variants), Labels: p.Labels()}, nil
 }
 
 // Of returns the plan of a variant of this study, or of one that builds on it.

@@ -7,7 +7,6 @@ import (
 	"onoff/experiments/strategy"
 	"onoff/figures"
 	"onoff/figures/results"
-	"onoff/pipeline/work"
 )
 
 const meanCurves = "Mean faults found, with 95% intervals"
@@ -20,14 +19,19 @@ func (c Composer) fullCaveat() string {
 	return " (at each step, full runs one test of every technique)"
 }
 
-// Labels implements pipeline.Page: full's label states its larger budget.
-func (p Page) Labels(ctx *work.Context) map[string]string {
-	paces := p.Composer(ctx).Set.Table("strategies").Where("strategy", strategy.Full).Numbers("tests_per_step")
+// Labels states full's larger budget in its label.
+func (p *Plan) Labels() map[string]string {
+	var paces []int
+	for _, t := range p.Targets {
+		if slices.ContainsFunc(t.Runs, func(r Run) bool { return r.Name == strategy.Full }) {
+			paces = append(paces, len(t.Techniques))
+		}
+	}
 	switch {
 	case len(paces) == 0 || slices.Max(paces) == 1:
 		return nil
 	case slices.Min(paces) == slices.Max(paces):
-		return map[string]string{strategy.Full: fmt.Sprintf("full (%g× tests)", paces[0])}
+		return map[string]string{strategy.Full: fmt.Sprintf("full (%d× tests)", paces[0])}
 	}
 	return map[string]string{strategy.Full: "full (more tests)"}
 }
@@ -59,8 +63,7 @@ func (c Composer) Strategies() figures.Section {
 			Data: comparisons, View: c.TargetView(against(comparisons, c.leader()), "measure", "b", "difference", "low", "high", "a12", "p_holm"),
 			Caption: c.leader() + " against each other strategy.",
 			Headers: map[string]string{"b": "Against", "a12": "A12", "p_holm": "p (Holm)"},
-			Note: "p is Mann-Whitney's, corrected by Holm's method over all pairs of one subject and measure; the CSV file has every pair. " +
-				"It treats sessions as independent, so where they share histories, trust the interval.",
+			Note:    "p comes from the same standard error as the interval, and is corrected by Holm's method over all pairs of one subject and measure. The CSV file has every pair.",
 		})
 	}
 	if len(c.Targets) == 1 {

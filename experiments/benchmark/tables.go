@@ -100,8 +100,8 @@ func (o Outcomes) comparisons() *results.Table {
 		for i, a := range o.All {
 			for _, b := range o.All[i+1:] {
 				d := o.Subtract(a, b, measure)
-				t.Row().Text(o.Name).Text(measure).Text(a.Name).Text(b.Name).Real(d.Mean).Real(d.Low).Real(d.High).Real(d.A12).Real(d.P)
-				family = append(family, d.P)
+				t.Row().Text(o.Name).Text(measure).Text(a.Name).Text(b.Name).Real(d.Mean).Real(d.Low).Real(d.High).Real(d.A12).Real(d.P())
+				family = append(family, d.P())
 			}
 		}
 		holm = append(holm, stats.Holm(family)...)

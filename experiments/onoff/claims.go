@@ -95,7 +95,7 @@ func beats(t benchmark.Outcomes, a, b benchmark.Outcome, text, paper string) ver
 	faults, curve := t.Subtract(a, b, benchmark.Faults), t.Subtract(a, b, benchmark.Area)
 	measured := fmt.Sprintf("%s vs %s faults: %s, A12 %s; area %s",
 		verdict.Decimal(a.Faults(), 2), verdict.Decimal(b.Faults(), 2), verdict.Signed(faults), verdict.Decimal(faults.A12, 2), verdict.Signed(curve))
-	return claim(text, paper, measured, verdict.Beats(faults.Low, faults.A12, curve.Low))
+	return claim(text, paper, measured, verdict.BeatsOverSession(faults, curve))
 }
 
 // saturationClaim reads "saturates" as: On-Off beats it in the faults found late in the session.
@@ -112,7 +112,7 @@ func saturationClaim(t benchmark.Outcomes, onOff, pure benchmark.Outcome) verdic
 		100*float64(alone)/float64(pure.Sessions.Len()))
 	return claim(
 		fmt.Sprintf("pure-online saturates: after %.0f%% of the budget it finds less than on-off", 100*earlyShare),
-		"saturated, one technique left", measured, verdict.Beats(late.Low, late.A12, math.NaN()),
+		"saturated, one technique left", measured, verdict.Beats(late),
 	)
 }
 
@@ -126,7 +126,7 @@ func bestTechniqueClaim(t benchmark.Outcomes, paper string) verdict.Claims {
 	if len(singles) < 2 || !slices.Contains(ranking.names, paper) {
 		return nil
 	}
-	return verdict.Claims{claim("The best single technique", paper, ranking.text, verdict.Ranked(ranking.names, paper))}
+	return verdict.Claims{claim("The best single technique", paper, ranking.text, verdict.Chose(ranking.names[0], paper))}
 }
 
 // A ranking is names in order, and the same for readers, each with its value.

@@ -44,7 +44,7 @@ func (a *analysis) nearestClaim(t benchmark.Target) verdict.Claims {
 	if !slices.Contains(ranking.names, paper) {
 		return nil
 	}
-	return verdict.Claims{claim("The program nearest to "+t.Name, paper, ranking.text, verdict.Ranked(ranking.names, paper))}
+	return verdict.Claims{claim("The program nearest to "+t.Name, paper, ranking.text, verdict.Chose(ranking.names[0], paper))}
 }
 
 // accuracyClaim judges Table III by the mean distance of its Balances from

@@ -7,8 +7,8 @@ import (
 
 	"onoff/experiments/benchmark"
 	"onoff/experiments/offline"
-	"onoff/experiments/verdict"
 	"onoff/figures"
+	"onoff/figures/results"
 	"onoff/pipeline/config"
 	"onoff/pipeline/work"
 )
@@ -49,12 +49,11 @@ func (p page) Compose(ctx *work.Context) figures.Report {
 
 func (p page) Summary(ctx *work.Context) (string, error) {
 	c := p.Composer(ctx)
-	t := c.Set.Table("claims")
-	var claims verdict.Claims
-	for row, claim := range t.Texts("claim") {
-		claims = append(claims, verdict.Claim{Claim: claim, Paper: t.Texts("paper")[row], Measured: t.Texts("measured")[row], Verdict: verdict.Verdict(t.Texts("verdict")[row])})
+	var text strings.Builder
+	if err := c.Set.Table("claims").Select("verdict", "claim").Write(&text, results.FormatText); err != nil {
+		return "", err
 	}
-	return c.Headlines(claims.Lines())
+	return c.Headlines(text.String())
 }
 
 func (c composer) verdicts() figures.Section {
@@ -67,9 +66,9 @@ func (c composer) verdicts() figures.Section {
 		Tables: []figures.Table{{
 			Data: c.Set.Table("claims"), Caption: "The paper's claims, and what we measured.",
 			Note: "A beats B is reproduced if the 95% interval of the difference in final faults is above 0 and A12 is at least 0.56, and partly " +
-				"if the interval for final faults or for area is above 0. A Balance is reproduced within 10 points of the paper's, α within 0.1, " +
+				"if the interval for final faults is above 0, or that for area without a significant loss in final faults. A Balance is reproduced within 10 points of the paper's, α within 0.1, " +
 				"and the gap to full within 1 fault; each partly within twice that. The top five metrics need four in common, or three. " +
-				"A choice is reproduced if it is ours in most histories, and partly if it is our second.",
+				"A choice is reproduced if it is ours in most histories.",
 		}},
 	}
 }

@@ -101,5 +101,5 @@ func (p plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
 	task.HasReadings = len(s.Readings) > 0
 	comparison.Tables = append(comparison.Tables, work.AddLocal("analyse", "the paper's tables", task))
 	shown.Page = comparison
-	return pipeline.Report{Page: shown, Files: []work.Ref[work.Files]{work.AddLocal("export", "features", exportFeatures{p.History})}}, nil
+	return pipeline.Report{Page: shown, Labels: p.Labels(), Files: []work.Ref[work.Files]{work.AddLocal("export", "features", exportFeatures{p.History})}}, nil
 }

@@ -19,17 +19,17 @@ const Independent = -1
 // resamples fixes a standard error to within about 1%.
 const resamples = 5000
 
-// BootstrapDifference returns the interval of the mean of a less that of b.
+// BootstrapDifference estimates the mean of a less that of b.
 // Its standard error comes from resampling whole histories, the same ones for
 // both sides; independent values add the usual variance of a mean. The interval
 // is Student's, with Welch's degrees of freedom, because percentiles of as few
 // as 20 histories cover the truth too seldom. It is undefined if a side has
 // only one history or value.
-func BootstrapDifference(a, b []Cluster, rng *rand.Rand) Interval {
+func BootstrapDifference(a, b []Cluster, rng *rand.Rand) Estimate {
 	histories := map[int]int{} // from ID to position
 	x, y := newSide(a, histories), newSide(b, histories)
 	if x.units() < 2 || y.units() < 2 {
-		return Interval{math.NaN(), math.NaN()}
+		return NewEstimate(difference(x.all.mean(), y.all.mean()), math.NaN(), 0)
 	}
 	var variance, welch float64
 	for _, part := range []variancePart{x.independent, y.independent, resampleHistories(x, y, len(histories), rng)} {
@@ -42,7 +42,7 @@ func BootstrapDifference(a, b []Cluster, rng *rand.Rand) Interval {
 	if variance > 0 {
 		df = int(math.Round(variance * variance / welch))
 	}
-	return TInterval(difference(x.all.mean(), y.all.mean()), math.Sqrt(variance), df)
+	return NewEstimate(difference(x.all.mean(), y.all.mean()), math.Sqrt(variance), df)
 }
 
 // A variancePart is one source's share in the variance of an estimate.

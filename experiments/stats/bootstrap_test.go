@@ -16,7 +16,7 @@ func singles(values ...float64) []Cluster {
 
 func TestBootstrapOfIndependentValuesIsWelchs(t *testing.T) {
 	// The variances of the means are 1/3 each, so there are 4 degrees of freedom.
-	got := BootstrapDifference(singles(4, 5, 6, math.NaN()), singles(1, 2, 3), nil)
+	got := BootstrapDifference(singles(4, 5, 6, math.NaN()), singles(1, 2, 3), nil).Interval
 	half := 2.7764451051977987 * math.Sqrt(2.0/3)
 	if !near(list{got.Low, got.High}, list{3 - half, 3 + half}, 1e-9, 0) {
 		t.Errorf("got %v, want 3 ± %v", got, half)
@@ -33,7 +33,7 @@ func TestBootstrapOfSharedHistoriesIsThePairedInterval(t *testing.T) {
 		b = append([]Cluster{{id, 10 * level, 10}, {id, 40 * level, 40}}, b...)
 		gains = append(gains, gain)
 	}
-	got, want := BootstrapDifference(a, b, rng), MeanInterval(gains)
+	got, want := BootstrapDifference(a, b, rng).Interval, MeanInterval(gains)
 	if !near(list{got.Low, got.High}, list{want.Low, want.High}, 0, 0.02*(want.High-want.Low)) {
 		t.Errorf("got %v, want about %v", got, want)
 	}

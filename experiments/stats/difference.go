@@ -32,28 +32,26 @@ func (s Sample) clusters() []Cluster {
 	return clusters
 }
 
-// A Difference is one treatment's mean less another's.
+// A Difference is one treatment's mean less another's, with the size of the effect.
 type Difference struct {
-	Mean float64
-	Interval
+	Estimate
 	A12 float64
-	P   float64
 }
 
-// Subtract compares two samples that share at most their clusters. The interval
-// is that of [BootstrapDifference].
+// Subtract compares two samples that share at most their clusters, by [BootstrapDifference].
 func Subtract(a, b Sample, rng *rand.Rand) Difference {
+	d := Difference{BootstrapDifference(a.clusters(), b.clusters(), rng), A12(a.Values, b.Values)}
 	first, _ := Mean(a.Values)
 	second, _ := Mean(b.Values)
-	return Difference{first - second, BootstrapDifference(a.clusters(), b.clusters(), rng), A12(a.Values, b.Values), MannWhitney(a.Values, b.Values).P}
+	d.Mean = first - second // without the rounding of sums by cluster
+	return d
 }
 
-// SubtractPaired compares values that come in pairs (a[i], b[i]). P is that of Wilcoxon's test.
+// SubtractPaired compares values that come in pairs (a[i], b[i]).
 func SubtractPaired(a, b []float64) Difference {
 	gaps := make([]float64, len(a))
 	for i := range gaps {
 		gaps[i] = a[i] - b[i]
 	}
-	mean, _ := Mean(gaps)
-	return Difference{mean, MeanInterval(gaps), A12(a, b), Wilcoxon(a, b).P}
+	return Difference{EstimateMean(gaps), A12(a, b)}
 }

@@ -1,9 +1,16 @@
-// Package verdict holds the fixed rules by which a paper's claims are judged.
+// Package verdict holds the fixed rules by which a paper's claims are judged,
+// and the tables in which every study reports them.
+//
+// A [Claim] is a statement of the paper's own, and gets a [Verdict] by one of the
+// rules here. A statement that cannot fail on the data, or that the data cannot
+// test, is [Untested] instead. A check that the paper did not make is a [Control],
+// and is never counted among its claims.
 package verdict
 
 import (
 	"math"
-	"slices"
+
+	"onoff/experiments/stats"
 )
 
 // A Verdict says whether a claim held.
@@ -19,7 +26,8 @@ const (
 // smallEffect is Vargha and Delaney's least A12 for an effect that is not negligible.
 const smallEffect = 0.56
 
-func grade(reproduced, partly bool) Verdict {
+// Grade returns the best verdict whose condition holds.
+func Grade(reproduced, partly bool) Verdict {
 	switch {
 	case reproduced:
 		return Reproduced
@@ -29,36 +37,63 @@ func grade(reproduced, partly bool) Verdict {
 	return NotReproduced
 }
 
-// Beats judges "A beats B" by the lower ends of the 95% intervals of A less B,
-// in final faults and in area under the curve, and by A12 in final faults.
-func Beats(faultsLow, a12, areaLow float64) Verdict {
-	return grade(faultsLow > 0 && a12 >= smallEffect, faultsLow > 0 || areaLow > 0)
+// Beats judges "A beats B" by A less B. It is reproduced if the 95% interval is
+// above 0 and the effect is not negligible, and partly with the interval alone.
+func Beats(d stats.Difference) Verdict { return Grade(d.Low > 0 && d.A12 >= smallEffect, d.Low > 0) }
+
+// BeatsOverSession is Beats in the final result, except that a significant gain in
+// the area under the curve also earns partly, unless the final result is a significant loss.
+func BeatsOverSession(final, area stats.Difference) Verdict {
+	if judged := Beats(final); judged != NotReproduced || final.High < 0 {
+		return judged
+	}
+	return Grade(false, area.Low > 0)
 }
 
 // AtMost judges a gap: partly reproduced if it is within twice the limit.
-func AtMost(gap, limit float64) Verdict { return grade(gap <= limit, gap <= 2*limit) }
+func AtMost(gap, limit float64) Verdict { return Grade(gap <= limit, gap <= 2*limit) }
 
 // Near judges a value against the paper's, as AtMost does their distance.
 func Near(ours, paper, tolerance float64) Verdict { return AtMost(math.Abs(ours-paper), tolerance) }
 
 // TopFive judges a top five by how many of the paper's are among ours.
-func TopFive(shared int) Verdict { return grade(shared >= 4, shared == 3) }
+func TopFive(shared int) Verdict { return Grade(shared >= 4, shared == 3) }
 
-// Ranked judges a choice by the place of the paper's in our ranking.
-func Ranked(ranking []string, paper string) Verdict {
-	place := slices.Index(ranking, paper)
-	return grade(place == 0, place == 1)
+// Chose judges a choice. One that is not the paper's earns nothing, however near it came.
+func Chose(ours, paper string) Verdict { return Grade(ours == paper, false) }
+
+// Voted judges a choice that is made once for each history. Votes counts how often
+// each option was ours. The paper's is reproduced with a majority, and partly if
+// it has more votes than any other.
+func Voted(votes map[string]int, paper string) Verdict {
+	total, first := 0, votes[paper] > 0
+	for option, n := range votes {
+		total, first = total+n, first && (option == paper || n < votes[paper])
+	}
+	return Grade(2*votes[paper] > total, first)
 }
 
-// Voted judges a choice that is made once for each history. Votes counts how
-// often each option was ours.
-func Voted(votes map[string]int, paper string) Verdict {
-	total, ahead := 0, 0
-	for _, n := range votes {
-		total += n
-		if n > votes[paper] {
-			ahead++
-		}
+// A Relation says how one treatment stands to another.
+type Relation string
+
+// The relations.
+const (
+	Leads   Relation = "leads"
+	Trails  Relation = "trails"
+	Level   Relation = "level with"
+	Unclear Relation = "unclear"
+)
+
+// Relate words a difference by two tests at 5%: that it is not 0 and, failing
+// that, that it is smaller than the margin. If neither passes, it is unclear.
+func Relate(d stats.Estimate, margin float64) Relation {
+	switch {
+	case d.Low > 0:
+		return Leads
+	case d.High < 0:
+		return Trails
+	case d.Equivalence(margin) < 0.05:
+		return Level
 	}
-	return grade(2*votes[paper] > total, votes[paper] > 0 && ahead <= 1)
+	return Unclear
 }

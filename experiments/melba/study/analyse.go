@@ -90,7 +90,7 @@ func controlColumns() []results.Column {
 }
 
 func fill(d stats.Difference, row results.Row) {
-	row.Real(d.Mean).Real(d.Low).Real(d.High).Real(d.A12).Real(d.P)
+	row.Real(d.Mean).Real(d.Low).Real(d.High).Real(d.A12).Real(d.P())
 }
 
 // Reductions compares the rules with each other.

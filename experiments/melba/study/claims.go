@@ -2,7 +2,6 @@ package study
 
 import (
 	"fmt"
-	"math"
 
 	"onoff/experiments/melba"
 	"onoff/experiments/stats"
@@ -53,7 +52,7 @@ func (f *findings) claimIterations(p *program, s Series, reducedTests int) {
 			verdict.Near(percent(killed, killable), percent(theirs, paper.Mutants), scorePoints))
 	}
 	gain := s.Change(Augmented, Start)
-	f.claim(p.name+": the added tests kill more mutants", fmt.Sprintf("%+d", paper.Killed[1]-paper.Killed[0]), describe(gain), beats(gain))
+	f.claim(p.name+": the added tests kill more mutants", fmt.Sprintf("%+d", paper.Killed[1]-paper.Killed[0]), describe(gain), verdict.Beats(gain))
 	lost, theirs := s.Change(Augmented, melba.PaperReduction).Mean, float64(paper.Killed[1]-paper.Killed[2])
 	f.claim(p.name+": the paper's reduction loses few mutants", share(theirs, 0, paper.Mutants), share(lost, 1, killable),
 		verdict.AtMost(percent(lost, killable), percent(theirs, paper.Mutants)))
@@ -65,7 +64,7 @@ func (f *findings) claimControls(s Series) {
 		{melba.PaperReduction, "the paper's reduction kills more than a random one of its size"},
 	} {
 		d := s.OverRandom(control[0])
-		f.claim(fmt.Sprintf("%s, %s: %s", s.Subject(), s.Start(), control[1]), "no control", describe(d), beats(d))
+		f.claim(fmt.Sprintf("%s, %s: %s", s.Subject(), s.Start(), control[1]), "no control", describe(d), verdict.Beats(d))
 	}
 }
 
@@ -76,8 +75,6 @@ func share(part float64, decimals, whole int) string {
 func describe(d stats.Difference) string {
 	return fmt.Sprintf("%s, A12 %.2f", verdict.Signed(d), d.A12)
 }
-
-func beats(d stats.Difference) verdict.Verdict { return verdict.Beats(d.Low, d.A12, math.NaN()) }
 
 // goals words how the default reduction fares against its goal.
 func (f *findings) goals() (lines []string) {

@@ -121,8 +121,6 @@ func (p page) Compose(c *work.Context) figures.Report {
 	return newFindings(p.Programs, readSeries(c, p.Trials)).report(p)
 }
 
-func (p page) Labels(*work.Context) map[string]string { return nil }
-
 func (p page) Summary(c *work.Context) (string, error) {
 	found := newFindings(p.Programs, readSeries(c, p.Trials))
 	var text bytes.Buffer

@@ -36,7 +36,7 @@ func (f *findings) report(cfg page) figures.Report {
 }
 
 const controlNote = "The advantage is the mean of mutants killed less the control's, with its 95% interval. " +
-	"p is from Wilcoxon's test on the pairs, not adjusted."
+	"p is from the paired t-test, as the interval is, and is not adjusted."
 
 func (f *findings) additions(repetitions int) figures.Section {
 	table := Additions(f.series)

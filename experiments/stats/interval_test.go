@@ -1,0 +1,50 @@
+package stats
+
+import (
+	"math"
+	"testing"
+)
+
+// The expected values are SciPy's: ttest_1samp, and binomtest's Wilson interval.
+func TestEstimatesAgreeWithSciPy(t *testing.T) {
+	e := EstimateMean([]float64{0.3, -0.1, 0.4, 0, 0.2, 0.5, -0.2, 0.1})
+	for name, c := range map[string][2]float64{
+		"p":              {e.P(), 0.12687036692367085},
+		"equivalence":    {e.Equivalence(0.4), 0.01171231802721873},
+		"Wilson's low":   {WilsonInterval(0.15, 20).Low, 0.05236874589621662},
+		"Wilson's high":  {WilsonInterval(0.15, 20).High, 0.3604188647407569},
+		"high with none": {WilsonInterval(0, 20).High, 0.16112515805281935},
+	} {
+		if !(math.Abs(c[0]-c[1]) < 1e-12) {
+			t.Errorf("%s: got %v, want %v", name, c[0], c[1])
+		}
+	}
+}
+
+func TestPAgreesWithTheInterval(t *testing.T) {
+	for mean := -30.0; mean <= 30; mean++ {
+		for _, standardError := range []float64{0, 1, 3, 7} {
+			for _, df := range []int{1, 5, 40} {
+				if e := NewEstimate(mean, standardError, df); (e.Low > 0 || e.High < 0) != (e.P() < 0.05) {
+					t.Fatalf("%+v has p %v", e, e.P())
+				}
+			}
+		}
+	}
+}
+
+// The ranks are those of the usual table for the sign test.
+func TestMedianInterval(t *testing.T) {
+	for n, want := range map[int]Interval{6: {1, 6}, 9: {2, 8}, 20: {6, 15}, 100: {40, 61}} {
+		ranks := make([]float64, n)
+		for i := range ranks {
+			ranks[i] = float64(i + 1)
+		}
+		if got := MedianInterval(ranks); got != want {
+			t.Errorf("of %d: got %v, want %v", n, got, want)
+		}
+	}
+	if got := MedianInterval([]float64{1, 2, 3, 4, 5}); !math.IsNaN(got.Low) {
+		t.Errorf("five values give %v", got)
+	}
+}
