@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -37,14 +38,16 @@ func (e *extent) include(values ...float64) {
 
 func (e extent) span() float64 { return e.high - e.low }
 
-// An axis maps values to positions on the board.
+// An axis is a range of values, and how to put ticks on it.
 type axis struct {
 	low, high  float64
-	from, to   vg.Length // the positions of low and high
 	log        bool
 	whole      bool      // ticks fall on whole numbers
+	percent    bool      // 0.25 is written as 25%
 	preferred  []float64 // where ticks go if their labels fit
 	unlabelled bool      // a panel below has the same axis
+
+	names plot.ConstantTicks // in place of numbers, if not nil
 }
 
 // newAxis covers an extent, and a share of its span more at each end. An empty
@@ -72,39 +75,40 @@ func newAxis(e extent, log bool, share float64) axis {
 	return axis{low: e.low - pad, high: e.high + pad}
 }
 
-func (a axis) at(v float64) vg.Length {
-	share := (v - a.low) / (a.high - a.low)
+func (a axis) scale() plot.Normalizer {
 	if a.log {
-		share = math.Log(v/a.low) / math.Log(a.high/a.low)
+		return plot.LogScale{}
 	}
-	return a.from + vg.Length(share)*(a.to-a.from)
+	return plot.LinearScale{}
 }
 
-type tick struct {
-	value float64
-	label string
-}
-
-// ticks returns the densest ticks that leave each label the room it asks for.
-func (a axis) ticks(room func(label string) vg.Length) []tick {
-	var ticks []tick
+// ticks returns the densest ticks that leave each label the room that it asks
+// for. The library's tickers take no account of an axis's length.
+func (a axis) ticks(length vg.Length, room func(label string) vg.Length) plot.ConstantTicks {
+	if a.names != nil {
+		return a.names
+	}
+	var ticks []plot.Tick
 	for _, values := range a.tickChoices() {
-		labelled := labelTicks(values)
-		if len(labelled) < 2 && len(ticks) > 0 {
+		if len(values) < 2 && len(ticks) > 0 {
 			break // one tick gives no scale
 		}
-		ticks = labelled
-		if len(ticks) > 0 && a.apart(ticks, room) {
+		if ticks = a.label(values); len(ticks) > 0 && a.apart(ticks, length, room) {
 			break
+		}
+	}
+	if a.unlabelled {
+		for i := range ticks {
+			ticks[i].Label = ""
 		}
 	}
 	return ticks
 }
 
-func (a axis) apart(ticks []tick, room func(label string) vg.Length) bool {
+func (a axis) apart(ticks []plot.Tick, length vg.Length, room func(label string) vg.Length) bool {
+	at := func(t plot.Tick) vg.Length { return length * vg.Length(a.scale().Normalize(a.low, a.high, t.Value)) }
 	for i, t := range ticks[1:] {
-		before := ticks[i]
-		if gap := a.at(t.value) - a.at(before.value); max(gap, -gap) < (room(t.label)+room(before.label))/2 {
+		if at(t)-at(ticks[i]) < (room(t.Label)+room(ticks[i].Label))/2 {
 			return false
 		}
 	}
@@ -155,30 +159,37 @@ func (a axis) powers(stride int, multiples ...float64) []float64 {
 	return values
 }
 
-// labelTicks writes values as briefly as is exact. Evenly spaced ones get the
-// same decimals.
-func labelTicks(values []float64) []tick {
-	ticks := make([]tick, len(values))
-	decimals := make([]int, len(values))
+// label writes values as briefly as is exact. Evenly spaced ones get the same decimals.
+func (a axis) label(values []float64) []plot.Tick {
+	factor, unit := a.unit()
+	shown, decimals := make([]float64, len(values)), make([]int, len(values))
 	even, extreme := true, false
 	for i, v := range values {
-		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 12, 64), 64) // 3 × 0.1 is not 0.3
-		_, fraction, _ := strings.Cut(strconv.FormatFloat(v, 'f', -1, 64), ".")
-		ticks[i].value, decimals[i] = v, len(fraction)
-		extreme = extreme || math.Abs(v) >= 1e8 || v != 0 && math.Abs(v) < 1e-5
 		even = even && (i < 2 || math.Abs((v-values[i-1])/(values[1]-values[0])-1) < 1e-3)
+		v, _ = strconv.ParseFloat(strconv.FormatFloat(v*factor, 'g', 12, 64), 64) // 3 × 0.1 is not 0.3
+		_, fraction, _ := strings.Cut(strconv.FormatFloat(v, 'f', -1, 64), ".")
+		shown[i], decimals[i] = v, len(fraction)
+		extreme = extreme || math.Abs(v) >= 1e8 || v != 0 && math.Abs(v) < 1e-5
 	}
-	for i, t := range ticks {
-		switch {
-		case extreme && t.value != 0:
-			ticks[i].label = strings.ReplaceAll(strconv.FormatFloat(t.value, 'g', -1, 64), "-", "−")
-		case even && !extreme:
-			ticks[i].label = typeset(t.value, slices.Max(decimals))
-		default:
-			ticks[i].label = typeset(t.value, decimals[i])
+	ticks := make([]plot.Tick, len(values))
+	for i, v := range shown {
+		label := typeset(v, decimals[i])
+		if extreme && v != 0 {
+			label = strings.ReplaceAll(strconv.FormatFloat(v, 'g', -1, 64), "-", "−")
+		} else if even && !extreme {
+			label = typeset(v, slices.Max(decimals))
 		}
+		ticks[i] = plot.Tick{Value: clamp(values[i], a.low, a.high), Label: label + unit}
 	}
 	return ticks
+}
+
+// unit returns what values are multiplied by to be read, and their sign.
+func (a axis) unit() (factor float64, sign string) {
+	if a.percent {
+		return 100, "%"
+	}
+	return 1, ""
 }
 
 // typeset writes a number with a true minus sign and, from 10,000, commas.
@@ -196,49 +207,4 @@ func typeset(v float64, decimals int) string {
 		return "−" + digits
 	}
 	return digits
-}
-
-func (b *board) tickLength() vg.Length { return 0.3 * b.em }
-
-// xAxisHeight is the room that drawXAxis takes under its line.
-func (b *board) xAxisHeight() vg.Length { return 1.55 * b.em }
-
-// drawXAxis draws an axis at the bottom of a panel, and its grid up to the top.
-func (b *board) drawXAxis(a axis, top, bottom vg.Length) {
-	ticks := a.ticks(func(label string) vg.Length { return b.textWidth(label) + 1.1*b.em })
-	for _, t := range ticks {
-		x, half := a.at(t.value), b.textWidth(t.label)/2
-		if top < bottom {
-			b.Line(gridPen, pt(x, top), pt(x, bottom))
-		}
-		b.Line(axisPen, pt(x, bottom), pt(x, bottom+b.tickLength()))
-		if !a.unlabelled {
-			b.write(pt(min(x, b.Width-half), bottom+0.95*b.em), alignMiddle, black, t.label)
-		}
-	}
-	b.Line(axisPen, pt(a.from, bottom), pt(a.to, bottom))
-}
-
-func (b *board) yTicks(a axis) []tick {
-	return a.ticks(func(string) vg.Length { return 1.7 * b.em })
-}
-
-// yAxisWidth is the room that drawYAxis takes left of its line.
-func (b *board) yAxisWidth(a axis) vg.Length {
-	var widest vg.Length
-	for _, t := range b.yTicks(a) {
-		widest = max(widest, b.textWidth(t.label))
-	}
-	return widest + 0.55*b.em
-}
-
-// drawYAxis draws an axis at the left of a panel, and its grid across to the right.
-func (b *board) drawYAxis(a axis, left, right vg.Length) {
-	for _, t := range b.yTicks(a) {
-		y := a.at(t.value)
-		b.Line(gridPen, pt(left, y), pt(right, y))
-		b.Line(axisPen, pt(left-b.tickLength(), y), pt(left, y))
-		b.write(pt(left-0.55*b.em, y), alignEnd, black, t.label)
-	}
-	b.Line(axisPen, pt(left, a.from), pt(left, a.to))
 }

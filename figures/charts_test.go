@@ -1,113 +1,196 @@
 package figures
 
 import (
-	"encoding/xml"
 	"fmt"
+	"image/color"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/recorder"
+
+	"onoff/figures/internal/sheet"
+	"onoff/figures/results"
 )
 
-// A picture is a figure read back from its SVG file.
+// A picture is what a figure has drawn.
 type picture struct {
-	ViewBox string `xml:"viewBox,attr"`
-	Texts   []struct {
-		X         float64 `xml:"x,attr"`
-		Y         float64 `xml:"y,attr"`
-		Size      float64 `xml:"font-size,attr"`
-		Length    float64 `xml:"textLength,attr"`
-		Transform string  `xml:"transform,attr"`
-		String    string  `xml:",chardata"`
-	} `xml:"text"`
-	Lines    []drawnPath `xml:"polyline"`
-	Polygons []drawnPath `xml:"polygon"`
+	bounds vg.Rectangle
+	texts  []drawnText
+	paths  []drawnPath
+}
+
+type drawnText struct {
+	text   string
+	ink    vg.Rectangle
+	middle vg.Point // of a digit's height
 }
 
 type drawnPath struct {
-	Points string `xml:"points,attr"`
-	Stroke string `xml:"stroke,attr"`
-}
-
-func numbersIn(text string) []float64 {
-	var numbers []float64
-	for field := range strings.FieldsSeq(text) {
-		v, _ := strconv.ParseFloat(field, 64)
-		numbers = append(numbers, v)
-	}
-	return numbers
+	points []vg.Point
+	color  color.Color
+	filled bool
 }
 
 func pictureOf(t *testing.T, f Figure, style Style) picture {
+	t.Helper()
 	shown, err := chooseSeries([]Figure{f}, style)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var p picture
-	if err := xml.Unmarshal(f.draw(style, shown[0], assignMarks(nil, []Figure{f}, shown)).SVG(), &p); err != nil {
-		t.Fatal(err)
+	s := f.draw(style, shown[0], assignMarks(nil, []Figure{f}, shown))
+	p := picture{bounds: vg.Rectangle{Min: pt(0, -s.Height), Max: pt(s.Width, 0)}}
+	var ink color.Color
+	var turnedAt *vg.Point // text is upright, or turned by a right angle
+	addPath := func(path vg.Path, filled bool) {
+		drawn := drawnPath{color: ink, filled: filled}
+		for _, part := range path {
+			if part.Type != vg.CloseComp {
+				drawn.points = append(drawn.points, part.Pos)
+			}
+		}
+		p.paths = append(p.paths, drawn)
+	}
+	for _, action := range s.Actions {
+		switch a := action.(type) {
+		case *recorder.SetColor:
+			ink = a.Color
+		case *recorder.Translate:
+			turnedAt = &a.Point
+		case *recorder.Pop:
+			turnedAt = nil
+		case *recorder.Stroke:
+			addPath(a.Path, false)
+		case *recorder.Fill:
+			addPath(a.Path, true)
+		case *recorder.FillString:
+			width := sheet.Ems(a.String) * a.Size
+			from, to := a.Point.Add(pt(0, -0.15*a.Size)), a.Point.Add(pt(width, 0.72*a.Size))
+			if turnedAt != nil {
+				from, to = turnedAt.Add(pt(-to.Y, from.X)), turnedAt.Add(pt(-from.Y, to.X))
+			}
+			p.texts = append(p.texts, drawnText{a.String, vg.Rectangle{Min: from, Max: to}, a.Point.Add(pt(width/2, 0.35*a.Size))})
+		}
 	}
 	return p
 }
 
-// flaws lists ink outside the picture and texts that touch each other.
-func (p picture) flaws() []string {
-	size := numbersIn(p.ViewBox)[2:]
-	inside := func(coordinates ...float64) bool {
-		for i, v := range coordinates {
-			if !(v >= -0.05 && v <= size[i%2]+0.05) {
-				return false
-			}
+func pictureOfChart(t *testing.T, chart Chart) picture {
+	t.Helper()
+	return pictureOf(t, Figure{Chart: chart}, DefaultStyle())
+}
+
+// words returns all the picture's text.
+func (p picture) words() string {
+	var texts []string
+	for _, each := range p.texts {
+		texts = append(texts, each.text)
+	}
+	return strings.Join(texts, " ")
+}
+
+// at returns the middle of the first text that is the given one.
+func (p picture) at(t *testing.T, text string) vg.Point {
+	t.Helper()
+	i := slices.IndexFunc(p.texts, func(each drawnText) bool { return each.text == text })
+	if i < 0 {
+		t.Fatalf("no %q in %s", text, p.words())
+	}
+	return p.texts[i].middle
+}
+
+// wantPath checks that a line or polygon of the colour has just the given points.
+func (p picture) wantPath(t *testing.T, ink color.Color, want ...vg.Point) {
+	t.Helper()
+	near := func(a, b vg.Point) bool { return a.Sub(b).Dot(a.Sub(b)) < 1e-3 }
+	var found [][]vg.Point
+	for _, path := range p.paths {
+		if path.color == ink {
+			found = append(found, slices.CompactFunc(path.points, near))
 		}
-		return true
+	}
+	if !slices.ContainsFunc(found, func(points []vg.Point) bool { return slices.EqualFunc(points, want, near) }) {
+		t.Errorf("no path through %.1f among %.1f", want, found)
+	}
+}
+
+// flaws lists ink outside the picture, texts that touch each other, and a
+// picture that is taller than a page.
+func (p picture) flaws() []string {
+	outside := func(at vg.Point) bool {
+		const slack = 0.05
+		return !(at.X >= -slack && at.X <= p.bounds.Max.X+slack && at.Y <= slack && at.Y >= p.bounds.Min.Y-slack)
 	}
 	var found []string
-	for _, path := range slices.Concat(p.Lines, p.Polygons) {
-		if !inside(numbersIn(path.Points)...) {
-			found = append(found, fmt.Sprintf("the path %.60s is outside", path.Points))
+	if height := p.bounds.Size().Y; !(height <= 8.4*vg.Inch) {
+		found = append(found, fmt.Sprintf("it is %.2f inches tall", height/vg.Inch))
+	}
+	for _, path := range p.paths {
+		if i := slices.IndexFunc(path.points, outside); i >= 0 {
+			found = append(found, fmt.Sprintf("a path through %.1f is outside", path.points[i]))
 		}
 	}
-	var boxes [][4]float64
-	for _, text := range p.Texts {
-		box := [4]float64{text.X, text.Y - 0.72*text.Size, text.X + text.Length, text.Y + 0.15*text.Size}
-		if text.Transform != "" {
-			box = [4]float64{text.X - 0.72*text.Size, text.Y - text.Length, text.X + 0.15*text.Size, text.Y}
+	for i, a := range p.texts {
+		if outside(a.ink.Min) || outside(a.ink.Max) {
+			found = append(found, fmt.Sprintf("%q is outside", a.text))
 		}
-		if !inside(box[:]...) {
-			found = append(found, fmt.Sprintf("%q is outside", text.String))
-		}
-		for i, other := range boxes {
-			if box[0] < other[2] && other[0] < box[2] && box[1] < other[3] && other[1] < box[3] {
-				found = append(found, fmt.Sprintf("%q touches %q", text.String, p.Texts[i].String))
+		for _, b := range p.texts[:i] {
+			if a.ink.Min.X < b.ink.Max.X && b.ink.Min.X < a.ink.Max.X && a.ink.Min.Y < b.ink.Max.Y && b.ink.Min.Y < a.ink.Max.Y {
+				found = append(found, fmt.Sprintf("%q touches %q", a.text, b.text))
 			}
 		}
-		boxes = append(boxes, box)
 	}
 	return found
 }
 
-func TestNothingOverlapsOrLeavesTheFigure(t *testing.T) {
-	sections := append(ordinarySections(), awkwardSection())
-	for _, style := range []Style{DefaultStyle(), {Width: "acm", FontSize: 10}, {Width: "ieee-wide", FontSize: 7}, {Width: "6cm", FontSize: 8}} {
-		for _, s := range sections {
-			for _, f := range s.Figures {
-				if flaws := pictureOf(t, f, style).flaws(); flaws != nil {
-					t.Errorf("%s at %s: %s", f.Name, style.Width, flaws[0])
-				}
+func TestNothingOverlapsOrLeavesThePage(t *testing.T) {
+	figures := crowdedFigures()
+	for _, s := range append(ordinarySections(), awkwardSection()) {
+		figures = append(figures, s.Figures...)
+	}
+	for _, style := range []Style{
+		DefaultStyle(), {Width: "acm", FontSize: 10}, {Width: "ieee-wide", FontSize: 7}, {Width: "6cm", FontSize: 8}, {Width: "ieee", FontSize: 14},
+	} {
+		for _, f := range figures {
+			p := pictureOf(t, f, style)
+			if flaws := p.flaws(); flaws != nil || strings.Contains(p.words(), "too narrow") {
+				t.Errorf("%s at %s and %g points: %q", f.Name, style.Width, style.FontSize, flaws[:min(3, len(flaws))])
 			}
+		}
+	}
+}
+
+func TestWhatIsCutIsCounted(t *testing.T) {
+	for _, f := range crowdedFigures() {
+		words := pictureOf(t, f, DefaultStyle()).words()
+		drawn, all := strings.Count(words, "Closure-"), 400
+		switch f.Name {
+		case "series":
+			drawn-- // the reference is also in an axis's label
+		case "dots":
+			drawn, all = strings.Count(words, "±"), 1600
+		case "tree":
+			drawn, all = strings.Count(words, "vs. c: "), 1022
+		}
+		if want := fmt.Sprintf("Not shown: %d of %d ", all-drawn, all); drawn < 6 || !strings.Contains(words, want) {
+			t.Errorf("%s shows %d, and ends with %q", f.Name, drawn, words[len(words)-60:])
+		}
+	}
+	for _, f := range ordinarySections()[0].Figures {
+		if strings.Contains(pictureOf(t, f, DefaultStyle()).words(), "Not shown") {
+			t.Errorf("%s is cut", f.Name)
 		}
 	}
 }
 
 func TestAnyNumbersDraw(t *testing.T) {
-	values := []float64{0, 1, 2, 3, -1, 0.1, 1 + 1e-13, 1 + 1e-8, 1e9, -1e15, 1e99, 1e-99, 1e-300, 5e-324, math.MaxFloat64, math.NaN(), math.Inf(1)}
+	values := []float64{0, 1, 2, 3, -1, 0.1, 1 + 1e-13, 1 + 1e-8, 1e9, -1e15, 1e99, 1e-99, 1e-300, 5e-324, math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1)}
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := range 400 {
-		table := curveTable(subjects[:1], strategies[:2], random.IntN(7))
+		table := curveTable(subjects[:1+round%3], strategies[:2], random.IntN(7))
 		for _, column := range []string{"tests", "faults_mean", "low", "high"} {
 			numbers := make([]float64, table.Len())
 			for row := range numbers {
@@ -115,16 +198,20 @@ func TestAnyNumbersDraw(t *testing.T) {
 			}
 			table.SetNumbers(column, numbers)
 		}
-		log := round%2 == 0
+		log, rule := round%2 == 0, &Rule{Value: values[round%len(values)]}
+		style := []Style{DefaultStyle(), {Width: "1.6in", FontSize: 8}, {Width: "20in", FontSize: 36}}[round/2%5%3]
 		for _, chart := range []Chart{
-			curvesOf(table, func(c *Curves) { c.LogX, c.Reference = log, "on-off" }),
-			curvesOf(table, func(c *Curves) { c.LogX, c.Zoom, c.Markers = log, true, true }),
-			dotsOf(table, func(d *Dots) { d.LogX, d.X = log, "faults_mean" }),
+			curvesOf(table, func(c *Curves) { c.LogX, c.Reference, c.Facet = log, "on-off", "subject" }),
+			curvesOf(table, func(c *Curves) { c.LogX, c.Reference, c.Steps, c.PercentY = log, "on-off", true, true }),
+			curvesOf(table, func(c *Curves) { c.LogX, c.Zoom, c.Markers, c.Rule = log, true, true, rule }),
+			dotsOf(table, func(d *Dots) { d.LogX, d.X, d.Rule = log, "faults_mean", rule }),
+			BoxPlot{Table: table, Series: "strategy", Value: "faults_mean", Facet: "subject", LogX: log, Rule: rule},
+			Heatmap{Table: table, Row: "strategy", Column: "subject", Value: "faults_mean"},
+			CriticalDifference{Table: table, Series: "strategy", Rank: "faults_mean", CD: rule.Value},
 		} {
-			p := pictureOf(t, Figure{Chart: chart}, DefaultStyle())
-			for _, path := range slices.Concat(p.Lines, p.Polygons) {
-				if slices.ContainsFunc(numbersIn(path.Points), func(v float64) bool { return !(math.Abs(v) < 1000) }) {
-					t.Fatalf("round %d: %T draws through %s", round, chart, path.Points)
+			for _, path := range pictureOf(t, Figure{Chart: chart}, style).paths {
+				if slices.ContainsFunc(path.points, func(at vg.Point) bool { return !(at.Dot(at) < 1e7) }) {
+					t.Fatalf("round %d: %T draws through %v", round, chart, path.points)
 				}
 			}
 		}
@@ -133,15 +220,100 @@ func TestAnyNumbersDraw(t *testing.T) {
 
 // A reader who measures the line against the tick labels gets the table's values.
 func TestCurveMatchesItsAxes(t *testing.T) {
-	p := pictureOf(t, Figure{Chart: pointsOf([]float64{100, 200, 300}, 2, 8, 4)}, DefaultStyle())
-	centres := map[string][2]float64{}
-	for _, text := range p.Texts {
-		centres[text.String] = [2]float64{text.X + text.Length/2, text.Y - middleToBaseline*text.Size}
+	chart := pointsOf([]float64{100, 200, 300}, 2, 8, 4)
+	p := pictureOfChart(t, chart)
+	at := func(x, y string) vg.Point { return pt(p.at(t, x).X, p.at(t, y).Y) }
+	p.wantPath(t, mark(0).color(), at("100", "2"), at("200", "8"), at("300", "4"))
+}
+
+func TestStepsHoldTheValueAndItsBand(t *testing.T) {
+	table := results.New("survival", results.Real("x", 2), results.Real("y", 2), results.Real("low", 2), results.Real("high", 2))
+	table.Row().Real(0).Real(7).Real(6).Real(8)
+	table.Row().Real(0.4).Real(4).Real(2).Real(5)
+	table.Row().Real(1).Real(4).Real(2).Real(5)
+	p := pictureOfChart(t, Curves{Table: table, X: "x", Y: "y", Low: "low", High: "high", Steps: true, PercentX: true})
+	at := func(x, y string) vg.Point { return pt(p.at(t, x+"%").X, p.at(t, y).Y) }
+	p.wantPath(t, mark(0).color(), at("0", "7"), at("40", "7"), at("40", "4"), at("100", "4"))
+	p.wantPath(t, mark(0).tint(),
+		at("0", "6"), at("40", "6"), at("40", "2"), at("100", "2"), at("100", "5"), at("40", "5"), at("40", "8"), at("0", "8"))
+}
+
+func TestDotsMatchTheirAxis(t *testing.T) {
+	table := results.New("means", results.Text("name"), results.Int("x"), results.Int("low"), results.Int("high"))
+	table.Row().Text("a").Int(100).Int(10).Int(1000)
+	table.Row().Text("b").Int(1).Int(10).Int(100) // outside its interval
+	p := pictureOfChart(t, Dots{Table: table, Row: "name", X: "x", Low: "low", High: "high", LogX: true})
+	at := func(x, y string) vg.Point { return pt(p.at(t, x).X, p.at(t, y).Y) }
+	p.wantPath(t, mark(0).color(), at("10", "a"), at("1000", "a"))
+	p.wantPath(t, mark(0).color(), at("10", "b"), at("100", "b"))
+}
+
+// The expected values are those of R's quantile(x), and of Tukey's rule.
+func TestBoxStatistics(t *testing.T) {
+	wide, positive := axis{low: -100, high: 100}, axis{low: 0.5, high: 100, log: true}
+	for _, c := range []struct {
+		values []float64
+		x      axis
+		want   string
+	}{
+		{[]float64{5, 4, 3, 2, 1}, wide, "1 2 3 4 5 []"},
+		{[]float64{1, 2, 3, 4, 5, 30}, wide, "1 2.25 3.5 4.75 5 [30]"},
+		{[]float64{7}, wide, "7 7 7 7 7 []"},
+		{[]float64{0, 0, 1, 2, 8}, positive, "0.5 0.5 1 2 2 [8]"},
+	} {
+		b := newBox(c.values, c.x, 0, 0, 8)
+		if got := fmt.Sprint(b.AdjLow, b.Quartile1, b.Median, b.Quartile3, b.AdjHigh, b.Values); got != c.want {
+			t.Errorf("%v give %s, want %s", c.values, got, c.want)
+		}
 	}
-	want := []float64{centres["100"][0], centres["2"][1], centres["200"][0], centres["8"][1], centres["300"][0], centres["4"][1]}
-	got := numbersIn(p.Lines[slices.IndexFunc(p.Lines, func(l drawnPath) bool { return l.Stroke == "#0072b2" })].Points)
-	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 0.03 }) {
-		t.Errorf("the line passes through %v, want %v", got, want)
+}
+
+func TestBoxCountsValuesOffTheScale(t *testing.T) {
+	table := results.New("savings", results.Text("name"), results.Real("saving", 2))
+	for _, v := range []float64{0, 0, math.NaN(), 1, 10, 100, math.Inf(1), 0} {
+		table.Row().Text("a").Real(v)
+	}
+	p := pictureOfChart(t, BoxPlot{Table: table, Series: "name", Value: "saving", LogX: true})
+	if words := p.words(); !strings.Contains(words, "n = 7") || !strings.Contains(words, "4 off the scale") {
+		t.Errorf("the figure says %s", words)
+	}
+	median := pt(p.at(t, "1").X, p.at(t, "a").Y)
+	p.wantPath(t, black, median.Sub(pt(0, 3.8)), median.Add(pt(0, 3.8)))
+}
+
+func TestHeatCellsStandOnTheirNames(t *testing.T) {
+	table := results.New("chances", results.Text("strategy"), results.Text("fault"), results.Real("chance", 2))
+	table.Row().Text("a").Text("hard").Real(0)
+	table.Row().Text("a").Text("easy").Real(1)
+	table.Row().Text("b").Text("hard").Real(0.5)
+	table.Row().Text("b").Text("easy").Real(0.8)
+	p := pictureOfChart(t, Heatmap{Table: table, Row: "strategy", Column: "fault", Value: "chance"})
+	for cell, step := range map[[2]string]int{{"a", "hard"}: 0, {"a", "easy"}: 50, {"b", "hard"}: 25, {"b", "easy"}: 40} {
+		name := p.texts[slices.IndexFunc(p.texts, func(each drawnText) bool { return each.text == cell[1] })]
+		at := pt(name.ink.Max.X, p.at(t, cell[0]).Y)
+		var seen color.Color
+		for _, path := range p.paths {
+			if path.filled && path.points[0].X < at.X && at.X < path.points[2].X && (path.points[0].Y < at.Y) != (path.points[2].Y < at.Y) {
+				seen = path.color
+			}
+		}
+		if want := (shades{}).Colors()[step]; seen != want {
+			t.Errorf("%s is %v, want %v", cell, seen, want)
+		}
+	}
+}
+
+func TestDifferencesWithoutCommonX(t *testing.T) {
+	reference := curve{"a", []sample{{x: 0, y: 0}, {x: 4, y: 8}, {x: 6, y: 8}}}
+	other := curve{"b", []sample{{x: 1, y: 3}, {x: 5, y: 7}, {x: 9, y: 9}}}
+	for steps, want := range map[bool]string{false: "1:1 4:-2 5:-1 6:-0.5 ", true: "1:3 4:-5 5:-1 6:-1 "} {
+		got := ""
+		for _, s := range differences(curveSet{curves: []curve{other}}, reference, steps).curves[0].samples {
+			got += fmt.Sprintf("%g:%g ", s.x, s.y)
+		}
+		if got != want {
+			t.Errorf("with steps %t: got %s, want %s", steps, got, want)
+		}
 	}
 }
 
@@ -149,8 +321,8 @@ func TestDifferencesAreScaledToTheCloseCurves(t *testing.T) {
 	flat := func(name string, y float64) curve {
 		return curve{name, []sample{{1, 0, 0, 0}, {2, y, y - 0.1, y + 0.1}}}
 	}
-	main := panel{x: axis{low: 1, high: 2}, y: axis{high: 35}, curves: []curve{flat("a", 32), flat("b", 32.8), flat("c", 31.9), flat("d", 18)}}
-	p := differences(main, main.curves[0])
+	main := curveSet{x: axis{low: 1, high: 2}, y: axis{high: 35}, curves: []curve{flat("a", 32), flat("b", 32.8), flat("c", 31.9), flat("d", 18)}}
+	p := differences(main, main.curves[0], false)
 	var got []string
 	for _, e := range p.endings(2, true) {
 		got = append(got, e.name+" "+e.text)
@@ -165,8 +337,28 @@ func TestDifferencesAreScaledToTheCloseCurves(t *testing.T) {
 
 func TestCliquesMayOverlap(t *testing.T) {
 	entries := []ranked{{"a", 1.964}, {"b", 2}, {"c", 2.893}, {"d", 3.143}}
-	if got, want := cliques(entries, 1.12), []extent{{1.964, 2.893, true}, {2.893, 3.143, true}}; !slices.Equal(got, want) {
+	if got, want := cliques(entries, 1.12), []clique{{0, 2}, {2, 3}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestManyRanksGetARowEach(t *testing.T) {
+	table := results.New("ranks", results.Text("strategy"), results.Real("rank", 2))
+	for i, name := range manyNames("strategy-", 20) {
+		table.Row().Text(name).Real(1 + float64(i))
+	}
+	p := pictureOfChart(t, CriticalDifference{Table: table, Series: "strategy", Rank: "rank", CD: 18.5})
+	var joined []string
+	for _, path := range p.paths {
+		if path.color == black {
+			reach := func(y vg.Length) int {
+				return 1 + int(math.Round(float64(19*(y-p.at(t, "strategy-1").Y)/(p.at(t, "strategy-20").Y-p.at(t, "strategy-1").Y))))
+			}
+			joined = append(joined, fmt.Sprint(reach(path.points[0].Y), " to ", reach(path.points[1].Y)))
+		}
+	}
+	if want := []string{"1 to 19", "2 to 20"}; !slices.Equal(joined, want) {
+		t.Errorf("the bars join %q, want %q", joined, want)
 	}
 }
 
@@ -174,6 +366,7 @@ func TestTicks(t *testing.T) {
 	for want, a := range map[string]axis{
 		"0 100 200 300 400 500":   {high: 500},
 		"−0.2 −0.1 0.0 0.1 0.2":   {low: -0.25, high: 0.29},
+		"0% 20% 40% 60% 80% 100%": {high: 1, percent: true},
 		"1 2":                     {low: 0.9, high: 2.1, whole: true},
 		"0.5 1 2 5":               {low: 0.4, high: 6, log: true},
 		"1 10 100 1000 10,000":    {low: 1, high: 1e4, log: true},
@@ -181,27 +374,12 @@ func TestTicks(t *testing.T) {
 		"0 1e+09 2e+09 3e+09":     {high: 3.9e9},
 		"31.90 31.95 32.00 32.05": {low: 31.88, high: 32.07},
 	} {
-		a.to = 200
 		var labels []string
-		for _, each := range a.ticks(func(string) vg.Length { return 30 }) {
-			labels = append(labels, each.label)
+		for _, each := range a.ticks(200, func(string) vg.Length { return 30 }) {
+			labels = append(labels, each.Label)
 		}
 		if got := strings.Join(labels, " "); got != want {
 			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
-
-func TestThinKeepsPeaks(t *testing.T) {
-	points := make([]vg.Point, 100_000)
-	for i := range points {
-		points[i].X = vg.Length(i) / 500
-	}
-	points[31_415].Y, points[31_420].Y = 50, -50
-	kept := thin(points)
-	for _, i := range []int{0, 31_415, 31_420, len(points) - 1} {
-		if !slices.Contains(kept, points[i]) || len(kept) > 8 {
-			t.Fatalf("kept %v", kept)
 		}
 	}
 }
@@ -229,8 +407,8 @@ func TestSeriesKeepDistinctMarks(t *testing.T) {
 
 func TestShadesDarkenInGrey(t *testing.T) {
 	before := math.Inf(1)
-	for i := range shadeSteps + 1 {
-		c := shade(float64(i) / shadeSteps)
+	for i, shade := range (shades{}).Colors() {
+		c := shade.(color.NRGBA)
 		grey := 0.299*float64(c.R) + 0.587*float64(c.G) + 0.114*float64(c.B)
 		if grey >= before {
 			t.Errorf("step %d is no darker than the one before", i)
@@ -239,23 +417,32 @@ func TestShadesDarkenInGrey(t *testing.T) {
 	}
 }
 
-func TestTreeShowsEveryLeafOrSaysSo(t *testing.T) {
-	for levels, want := range map[int]int{2: 4, 8: 256, 9: 298} {
-		leaves, last := 0, ""
-		for _, text := range pictureOf(t, Figure{Chart: treeOf(levels, true, "y", "n"), Wide: true}, DefaultStyle()).Texts {
-			leaves, last = leaves+strings.Count(text.String, "isosceles"), text.String
-		}
-		if cut := strings.Contains(last, "422 more branches"); leaves != want || cut != (levels == 9) {
-			t.Errorf("%d levels show %d leaves and end with %q", levels, leaves, last)
+func TestWideFigureTakesOneColumnIfThatIsEnough(t *testing.T) {
+	for levels, want := range map[int]vg.Length{2: 252 * texPoint, 3: 516 * texPoint} {
+		p := pictureOf(t, Figure{Chart: treeOf(levels, true, "y", "n"), Wide: true}, DefaultStyle())
+		if got, leaves := p.bounds.Max.X, strings.Count(p.words(), "isosceles"); got != want || leaves != 1<<levels {
+			t.Errorf("%d levels have %d leaves and are %g points wide, want %g", levels, leaves, got, want)
 		}
 	}
 }
 
-func TestWideFigureTakesOneColumnIfThatIsEnough(t *testing.T) {
-	for levels, want := range map[int]float64{2: 251.06, 3: 514.07} {
-		p := pictureOf(t, Figure{Chart: treeOf(levels, true, "y", "n"), Wide: true}, DefaultStyle())
-		if got := numbersIn(p.ViewBox)[2]; got != want {
-			t.Errorf("%d levels are %g points wide, want %g", levels, got, want)
-		}
+// BenchmarkFigure times the steps of the kind of figure that each subject gets.
+func BenchmarkFigure(b *testing.B) {
+	f := Figure{Chart: curvesOf(curveTable(subjects[:1], strategies[:6], 500), func(c *Curves) { c.Reference = "on-off" })}
+	marks := assignMarks(strategies[:6], nil, nil)
+	s := f.draw(DefaultStyle(), strategies[:6], marks)
+	run := func(name string, step func() ([]byte, error)) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := step(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
+	run("draw", func() ([]byte, error) { f.draw(DefaultStyle(), strategies[:6], marks); return nil, nil })
+	run("svg", func() ([]byte, error) { return s.SVG(), nil })
+	run("pdf", s.PDF)
+	run("png", s.PNG)
 }

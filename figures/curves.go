@@ -5,17 +5,22 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
 	"onoff/figures/results"
 )
 
 // Curves draws a line for each series, with a band for its interval. A value
-// that is NaN leaves a gap.
+// that is NaN leaves a gap. The series need not have the same values of x.
 type Curves struct {
 	Table     *results.Table
 	X, Y      string // numeric columns
 	Low, High string // optional numeric columns: the interval
 	Series    string // optional text column: a line for each value
-	Facet     string // optional text column: a small panel for each value
+	Facet     string // optional text column: a small panel for each value, on its own scales
 
 	XLabel, YLabel string   // by default, the columns' names
 	Only           []string // the series shown unless the style says otherwise; nil for all
@@ -25,88 +30,104 @@ type Curves struct {
 	Reference string
 	// Zoom adds a second panel that enlarges the ends of the leading curves.
 	Zoom bool
+	// Steps holds each value and its interval until the next x, as a
+	// Kaplan-Meier curve does. The curve ends at its last row.
+	Steps bool
 
 	Rule     *Rule // a horizontal line
 	Markers  bool  // mark every point, as suits a few iterations or swept values
 	LogX     bool  // leaves out points whose x is not positive
 	FromZero bool  // the y axis includes 0
+
+	PercentX, PercentY bool // the column is a share, and 0.25 is written as 25%
 }
 
 func (c Curves) data() *results.Table { return c.Table }
 
 func (c Curves) series() seriesSet {
-	return seriesSet{all: distinct(c.Table, c.Series), only: c.Only, named: c.Series != ""}
+	if c.Series == "" {
+		return seriesSet{all: []string{""}}
+	}
+	return seriesSet{all: c.Table.Distinct(c.Series), only: c.Only, named: true}
 }
 
-func (c Curves) draw(b *board) {
+// A sample is a point of a curve. Without an interval, low and high are NaN.
+type sample struct{ x, y, low, high float64 }
+
+// A curve's samples are in order of x.
+type curve struct {
+	name    string
+	samples []sample
+}
+
+// A curveSet is the curves of one panel, with their axes.
+type curveSet struct {
+	title  string
+	x, y   axis
+	curves []curve
+	rule   *Rule
+}
+
+func (e *extent) includeSamples(samples []sample) {
+	for _, s := range samples {
+		e.include(s.y, s.low, s.high)
+	}
+}
+
+func (c Curves) draw(l *layout) {
+	l.legend(c.Series != "", true, c.Rule)
+	facets := c.facets(l)
+	detailed := (c.Reference != "" || c.Zoom) && slices.ContainsFunc(facets, func(f curveSet) bool { return len(f.curves) > 1 })
+	g := grid{cells: len(facets), least: 13 * l.em, xLabel: l.axisLabel(c.X, c.XLabel)}
+	if detailed {
+		g.least = 18 * l.em
+	}
+	g.height = func(width vg.Length) vg.Length {
+		height := clamp(width/2, 8*l.em, 20*l.em)
+		if detailed { // with room for the endings
+			return min(max(0.74*height, times(len(l.shown), l.em)), l.Size().Y/2-3*l.em)
+		}
+		return min(height, l.Size().Y-4*l.em)
+	}
+	g.cell = func(i int) []*panel {
+		main := c.panel(l, facets[i])
+		if main.yLabel = l.axisLabel(c.Y, c.YLabel); detailed {
+			return []*panel{main, c.detail(l, facets[i], main)}
+		}
+		return []*panel{main}
+	}
+	l.drawGrid(g)
+}
+
+// facets returns the curves of each panel. There is at least one panel.
+func (c Curves) facets(l *layout) []curveSet {
 	rows := rowsBy(c.Table, c.Facet, c.Series)
-	var panels []panel
+	xs, ys := c.Table.Numbers(c.X), c.Table.Numbers(c.Y)
+	low, high := optionalNumbers(c.Table, c.Low), optionalNumbers(c.Table, c.High)
+	var facets []curveSet
 	for _, facet := range distinct(c.Table, c.Facet) {
 		var curves []curve
-		for _, name := range b.shown {
-			if found := rows[[2]string{facet, name}]; found != nil {
-				curves = append(curves, curve{name, c.samples(found)})
+		for _, name := range l.shown {
+			found := rows[[2]string{facet, name}]
+			samples := make([]sample, 0, len(found))
+			for _, row := range found {
+				if onScale(xs[row], c.LogX) {
+					samples = append(samples, sample{xs[row], ys[row], low[row], high[row]})
+				}
+			}
+			if found != nil {
+				slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.x, b.x) })
+				curves = append(curves, curve{name, samples})
 			}
 		}
 		if curves != nil {
-			panels = append(panels, c.panel(b.label(facet), curves))
+			facets = append(facets, curveSet{l.label(facet), c.xAxis(curves), c.yAxis(curves), curves, c.Rule})
 		}
 	}
-	if panels == nil {
-		panels = []panel{c.panel("", nil)}
+	if facets == nil {
+		return []curveSet{{x: c.xAxis(nil), y: c.yAxis(nil), rule: c.Rule}}
 	}
-	var keys []string
-	if c.Series != "" {
-		keys = b.shown
-	}
-	b.legend(keys, true, c.Rule)
-	g := grid{board: b, xLabel: b.axisLabel(c.X, c.XLabel), yLabel: b.axisLabel(c.Y, c.YLabel), markEvery: c.Markers}
-	for _, p := range panels {
-		g.cells = append(g.cells, cell{p, c.detail(b, p)})
-	}
-	g.draw()
-}
-
-// optionalNumbers returns a reader of a column that gives NaN if there is none.
-func optionalNumbers(t *results.Table, column string) func(row int) float64 {
-	if column == "" {
-		return func(int) float64 { return math.NaN() }
-	}
-	values := t.Numbers(column)
-	return func(row int) float64 { return values[row] }
-}
-
-func (c Curves) samples(rows []int) []sample {
-	xs, ys := c.Table.Numbers(c.X), c.Table.Numbers(c.Y)
-	low, high := optionalNumbers(c.Table, c.Low), optionalNumbers(c.Table, c.High)
-	samples := make([]sample, 0, len(rows))
-	for _, row := range rows {
-		if x := xs[row]; onScale(x, c.LogX) {
-			samples = append(samples, sample{x, ys[row], low(row), high(row)})
-		}
-	}
-	slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.x, b.x) })
-	return samples
-}
-
-// panel chooses the axes for some curves.
-func (c Curves) panel(title string, curves []curve) panel {
-	var ys extent
-	for _, each := range curves {
-		ys.includeSamples(each.samples)
-	}
-	if c.Rule != nil {
-		ys.include(c.Rule.Value)
-	}
-	if c.FromZero || ys.low > 0 && ys.low < ys.high/8 {
-		ys.include(0)
-	}
-	y := newAxis(ys, false, 0.05)
-	if ys.low == 0 && (!c.Markers || ys.high == 0) {
-		y.low = 0
-	}
-	y.whole = c.Table.Column(c.Y).Kind == results.IntKind
-	return panel{title: title, x: c.xAxis(curves), y: y, curves: curves, rule: c.Rule}
+	return facets
 }
 
 func (c Curves) xAxis(curves []curve) axis {
@@ -121,33 +142,134 @@ func (c Curves) xAxis(curves []curve) axis {
 			}
 		}
 	}
+	few := len(values) <= fewValues && !c.Steps
 	var share float64
-	if c.Markers || len(values) <= fewValues {
+	if c.Markers || few {
 		share = 0.04
 	} else if !c.LogX && xs.low > 0 && xs.low < xs.high/20 {
 		xs.include(0)
 	}
 	x := newAxis(xs, c.LogX, share)
-	x.whole = c.Table.Column(c.X).Kind == results.IntKind
-	if len(values) <= fewValues {
+	x.whole, x.percent = c.Table.Column(c.X).Kind == results.IntKind, c.PercentX
+	if few {
 		x.preferred = slices.Sorted(slices.Values(values))
 	}
 	return x
 }
 
-// detail returns the second panel, if there is one.
-func (c Curves) detail(b *board, main panel) *detail {
-	reference := slices.IndexFunc(main.curves, func(each curve) bool { return each.name == c.Reference })
-	decimals := c.Table.Column(c.Y).Decimals
-	switch {
-	case len(main.curves) < 2:
-		return nil
-	case c.Reference != "" && reference >= 0:
-		p := differences(main, main.curves[reference])
-		return &detail{panel: p, label: b.label("Difference from") + " " + b.label(c.Reference), endings: p.endings(decimals, true)}
-	case c.Zoom || c.Reference != "": // the style may hide the reference
-		p := zoomed(main)
-		return &detail{panel: p, label: b.label("Enlarged"), endings: p.endings(decimals, false), zoom: true}
+func (c Curves) yAxis(curves []curve) axis {
+	var ys extent
+	for _, each := range curves {
+		ys.includeSamples(each.samples)
 	}
-	return nil
+	if c.Rule != nil {
+		ys.include(c.Rule.Value)
+	}
+	if c.FromZero || ys.low > 0 && ys.low < ys.high/8 {
+		ys.include(0)
+	}
+	y := newAxis(ys, false, 0.05)
+	if ys.low == 0 && (!c.Markers || ys.high == 0) {
+		y.low = 0
+	}
+	y.whole, y.percent = c.Table.Column(c.Y).Kind == results.IntKind, c.PercentY
+	return y
+}
+
+// panel plots bands, then lines, then markers. In each, the first curve is on top.
+func (c Curves) panel(l *layout, set curveSet) *panel {
+	p := l.newPanel(set.title, set.x, set.y)
+	p.background = []plot.Plotter{&plotter.Grid{Horizontal: gridLine}}
+	var lines []plot.Plotter
+	if set.rule != nil && finite(set.rule.Value) {
+		lines = append(lines, line(ruleLine, plotter.XY{X: set.x.low, Y: set.rule.Value}, plotter.XY{X: set.x.high, Y: set.rule.Value}))
+	}
+	for _, each := range slices.Backward(set.curves) {
+		m, samples := l.marks[each.name], each.samples
+		if c.Steps {
+			samples = stairs(samples)
+		}
+		for _, run := range runs(samples, func(s sample) bool { return finite(s.low) && finite(s.high) }) {
+			low, high := trace(run, func(s sample) float64 { return s.low }), trace(run, func(s sample) float64 { return s.high })
+			if slices.Reverse(high); len(run) == 1 {
+				p.add(m.line(l.em, false, low[0], high[0]))
+			} else {
+				p.add(&plotter.Polygon{XYs: []plotter.XYs{append(low, high...)}, Color: m.tint()})
+			}
+		}
+		for _, run := range runs(samples, func(s sample) bool { return finite(s.y) }) {
+			if points := trace(run, func(s sample) float64 { return s.y }); len(points) == 1 {
+				lines = append(lines, m.scatter(l.em, points...))
+			} else {
+				lines = append(lines, m.line(l.em, true, points...))
+			}
+		}
+	}
+	p.add(lines...)
+	p.add(plotterFunc(func(area draw.Canvas, p *plot.Plot) {
+		for i, each := range slices.Backward(set.curves) {
+			marked := set.marked(i, c.Markers, p.X, area.Size().X/l.em)
+			l.marks[each.name].scatter(l.em, trace(marked, func(s sample) float64 { return s.y })...).Plot(area, p)
+		}
+	}))
+	return p
+}
+
+// stairs adds the corner at which each value meets the next x. plotter.PostStep
+// would do that for a line, but not for its band.
+func stairs(samples []sample) []sample {
+	corners := make([]sample, 0, 2*len(samples))
+	for i, s := range samples {
+		if corners = append(corners, s); i+1 < len(samples) {
+			s.x = samples[i+1].x
+			corners = append(corners, s)
+		}
+	}
+	return corners
+}
+
+// runs returns the longest stretches of samples that are all defined.
+func runs(samples []sample, defined func(sample) bool) [][]sample {
+	var found [][]sample
+	start := 0
+	for end := 0; end <= len(samples); end++ {
+		if end == len(samples) || !defined(samples[end]) {
+			if end > start {
+				found = append(found, samples[start:end])
+			}
+			start = end + 1
+		}
+	}
+	return found
+}
+
+func trace(samples []sample, y func(sample) float64) plotter.XYs {
+	points := make(plotter.XYs, len(samples))
+	for i, s := range samples {
+		points[i] = plotter.XY{X: s.x, Y: y(s)}
+	}
+	return points
+}
+
+// marked returns where curve i has markers: everywhere, if that was asked for
+// and they have room, or else at a few places that differ from its neighbours',
+// so that curves which coincide all show. The axis's length is in ems.
+func (set curveSet) marked(i int, every bool, x plot.Axis, length vg.Length) []sample {
+	samples := set.curves[i].samples
+	if every && times(len(samples), 0.6) <= length {
+		return samples
+	}
+	count := max(1, math.Round(float64(length/max(4.5, times(len(set.curves), 0.9)))))
+	var marked []sample
+	for k := range int(count) {
+		share := (float64(k) + (float64(i)+0.6)/float64(len(set.curves))) / count
+		at, _ := slices.BinarySearchFunc(samples, share, func(s sample, share float64) int { return cmp.Compare(x.Norm(s.x), share) })
+		if at < len(samples) {
+			marked = append(marked, samples[at])
+		}
+	}
+	if len(marked) == 0 && len(samples) > 0 {
+		return samples[len(samples)-1:]
+	}
+	return slices.Compact(marked)
 }

@@ -5,34 +5,91 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
-
-// A detail is the second panel of Curves.
-type detail struct {
-	panel
-	label   string
-	endings []ending
-	zoom    bool
-}
 
 // closeShare is how near, as a share of the main panel's height, a curve must
 // end to another for the second panel to be scaled to hold it.
 const closeShare = 0.15
 
-// differences returns a panel of each curve less the reference's mean. A band
-// is the curve's own interval, moved with it.
-func differences(main panel, reference curve) panel {
-	detail := panel{x: main.x}
+// detail returns the second panel of Curves, which tells apart curves that end
+// close together, or nil if there is only one curve.
+func (c Curves) detail(l *layout, set curveSet, main *panel) *panel {
+	if len(set.curves) < 2 {
+		return nil
+	}
+	var label string
+	reference := slices.IndexFunc(set.curves, func(each curve) bool { return c.Reference != "" && each.name == c.Reference })
+	if reference >= 0 {
+		set, label = differences(set, set.curves[reference], c.Steps), l.label("Difference from")+" "+l.label(c.Reference)
+		main.x.unlabelled = true
+		main.X.Tick.Length *= 2 // a tick without a label is drawn half as long
+	} else { // Zoom, or the style hides the reference
+		set, label = zoomed(set), l.label("Enlarged")
+		main.add(plotterFunc(func(area draw.Canvas, p *plot.Plot) {
+			x, y := p.Transforms(&area)
+			l.strokeBox(draw.LineStyle{Color: darkGrey, Width: 0.4},
+				pt(x(set.x.low), y(max(set.y.low, p.Y.Min))), pt(x(set.x.high), y(min(set.y.high, p.Y.Max))))
+		}))
+	}
+	set.y.percent = c.PercentY
+	p := c.panel(l, set)
+	p.yLabel = label
+	l.addEndings(p, set.endings(c.Table.Column(c.Y).Decimals, reference >= 0))
+	return p
+}
+
+// end returns the last sample that has a value.
+func (c curve) end() (sample, bool) {
+	for _, s := range slices.Backward(c.samples) {
+		if finite(s.y) {
+			return s, true
+		}
+	}
+	return sample{}, false
+}
+
+// from returns the samples at or after x.
+func (c curve) from(x float64) []sample {
+	i, _ := slices.BinarySearchFunc(c.samples, x, func(s sample, x float64) int { return cmp.Compare(s.x, x) })
+	return c.samples[i:]
+}
+
+// at returns the curve's point at x as it is drawn, and false beyond its ends.
+func (c curve) at(x float64, steps, log bool) (sample, bool) {
+	next := len(c.samples) - len(c.from(math.Nextafter(x, math.Inf(1))))
+	if next == 0 {
+		return sample{}, false
+	}
+	s := c.samples[next-1]
+	if s.x == x || next == len(c.samples) {
+		return s, s.x == x
+	}
+	if to := c.samples[next]; !steps {
+		share := axis{log: log}.scale().Normalize(s.x, to.x, x)
+		s.y, s.low, s.high = s.y+share*(to.y-s.y), s.low+share*(to.low-s.low), s.high+share*(to.high-s.high)
+	}
+	s.x = x
+	return s, true
+}
+
+// differences returns each curve less the reference's mean, wherever either
+// has a point. A band is the curve's own interval, moved with it.
+func differences(main curveSet, reference curve, steps bool) curveSet {
+	detail := curveSet{x: main.x}
 	for _, c := range main.curves {
+		var xs []float64
+		for _, s := range slices.Concat(c.samples, reference.samples) {
+			xs = append(xs, s.x)
+		}
+		slices.Sort(xs)
 		less := curve{name: c.name}
-		base := reference.samples
-		for _, s := range c.samples {
-			for len(base) > 0 && base[0].x < s.x {
-				base = base[1:]
-			}
-			if len(base) > 0 && base[0].x == s.x {
-				less.samples = append(less.samples, sample{s.x, s.y - base[0].y, s.low - base[0].y, s.high - base[0].y})
+		for _, x := range slices.Compact(xs) {
+			s, ok := c.at(x, steps, main.x.log)
+			if base, both := reference.at(x, steps, main.x.log); ok && both {
+				less.samples = append(less.samples, sample{x, s.y - base.y, s.low - base.y, s.high - base.y})
 			}
 		}
 		detail.curves = append(detail.curves, less)
@@ -50,8 +107,8 @@ func differences(main panel, reference curve) panel {
 	return detail
 }
 
-// zoomed returns a panel of the last third of the leading curves.
-func zoomed(main panel) panel {
+// zoomed returns the last third of the leading curves.
+func zoomed(main curveSet) curveSet {
 	detail := main
 	detail.title, detail.x.preferred = "", nil
 	if main.x.log {
@@ -94,40 +151,43 @@ type ending struct {
 }
 
 // endings returns the curves' last values from the top down.
-func (p panel) endings(decimals int, signed bool) []ending {
+func (set curveSet) endings(decimals int, signed bool) []ending {
+	factor, unit := set.y.unit()
+	if set.y.percent {
+		decimals = max(0, decimals-2)
+	}
 	var found []ending
-	for _, c := range p.curves {
+	for _, c := range set.curves {
 		if s, ok := c.end(); ok {
-			e := ending{c.name, typeset(s.y, decimals), s.y}
-			if signed && s.y > 0 && e.text != typeset(0, decimals) {
-				e.text = "+" + e.text
+			text := typeset(s.y*factor, decimals)
+			if signed && s.y > 0 && text != typeset(0, decimals) {
+				text = "+" + text
 			}
-			found = append(found, e)
+			found = append(found, ending{c.name, text + unit, s.y})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b ending) int { return cmp.Compare(b.value, a.value) })
 	return found
 }
 
-func (b *board) endingsWidth(endings []ending) vg.Length {
-	var widest vg.Length
+// addEndings writes each value as near to its curve's end as the others allow.
+// A curve that ends off the scale has its value at that edge.
+func (l *layout) addEndings(p *panel, endings []ending) {
 	for _, e := range endings {
-		widest = max(widest, b.textWidth(e.text))
+		p.right = max(p.right, l.textWidth(e.text)+1.3*l.em)
 	}
-	return widest + 1.3*b.em
-}
-
-// drawEndings writes each value as near to its curve's end as the others
-// allow. A curve that ends off the scale has its value at that edge.
-func (b *board) drawEndings(p panel, endings []ending) {
-	heights := make([]vg.Length, len(endings))
-	for i, e := range endings {
-		heights[i] = clamp(p.y.at(e.value), p.y.to, p.y.from)
-	}
-	for i, y := range spread(heights, b.em, p.y.to, p.y.from-0.2*b.em) {
-		b.stamp(b.marks[endings[i].name], pt(p.x.to+0.7*b.em, y))
-		b.write(pt(p.x.to+b.endingsWidth(endings), y), alignEnd, black, endings[i].text)
-	}
+	p.add(plotterFunc(func(c draw.Canvas, _ *plot.Plot) {
+		shown := min(len(endings), int(c.Size().Y/l.em)+1)
+		l.omit(shown, len(endings), "final values")
+		depths := make([]vg.Length, shown)
+		for i := range depths {
+			depths[i] = c.Size().Y * vg.Length(1-clamp(p.Y.Norm(endings[i].value), 0, 1))
+		}
+		for i, depth := range spread(depths, l.em, 0, c.Size().Y) {
+			c.DrawGlyphNoClip(l.marks[endings[i].name].glyph(l.em), pt(c.Max.X+0.7*l.em, c.Max.Y-depth))
+			l.write(pt(c.Max.X+p.right, c.Max.Y-depth), draw.XRight, black, endings[i].text)
+		}
+	}))
 }
 
 // spread moves ascending positions as little as it can to put a gap between

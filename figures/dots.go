@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
-	"onoff/figures/internal/sheet"
 	"onoff/figures/results"
 )
 
@@ -37,163 +38,112 @@ func (d Dots) series() seriesSet {
 	return seriesSet{all: d.Table.Distinct(d.Series), only: d.Only, named: true}
 }
 
-// A dot is a value, its interval and its text. What cannot be drawn is NaN.
-type dot struct {
-	mark         mark
-	x, low, high float64
-	text         string
-}
-
-// A dotRow is a name with a place for each series, or else a group's heading.
+// A dotRow is a name with its dots, or a group's heading, which has none.
 type dotRow struct {
-	lines   []string
-	dots    []*dot // nil where a series has no value
-	heading bool
+	name string
+	dots []int // for each series, the table's row or -1
 }
 
-func (d Dots) draw(b *board) {
-	rows := d.rows(b)
-	var keys []string
+func (d Dots) draw(l *layout) {
+	l.legend(d.Series != "", false, d.Rule)
+	dotRows := d.rows(l)
+	series := 1
 	if d.Series != "" {
-		keys = b.shown
+		series = max(1, len(l.shown))
 	}
-	b.legend(keys, false, d.Rule)
-	x := d.axis(b, rows)
 	// Several series on many rows are packed closer, to keep within a page.
-	pitch := clamp(60*b.em/vg.Length(max(1, len(rows)*len(keys))), 0.32*b.em, 0.62*b.em)
-	tops := []vg.Length{b.Height}
-	for i, row := range rows {
-		tops = append(tops, tops[i]+max(times(len(row.lines), b.leading())+0.2*b.em, times(len(row.dots), pitch)+0.6*b.em))
-	}
-	bottom := tops[len(rows)] + 0.15*b.em
-	stripes := 0
-	for i, row := range rows {
-		if stripes++; row.heading {
-			stripes = 0
-		} else if len(keys) > 1 && stripes%2 == 1 {
-			b.Fill(rgb(0xf3f3f3), box(x.from, tops[i], x.to, tops[i+1])...)
+	pitch := clamp(60*l.em/vg.Length(max(1, len(dotRows)*series)), 0.32*l.em, 0.62*l.em)
+	rows := make([]namedRow, len(dotRows))
+	for i, row := range dotRows {
+		if row.dots == nil {
+			rows[i] = l.newHeading(row.name)
+		} else {
+			rows[i] = l.newRow(row.name, times(series, pitch)+0.6*l.em)
 		}
 	}
-	b.drawXAxis(x, tops[0], bottom)
-	if d.Rule != nil && finite(d.drawable(d.Rule.Value)) {
-		b.Line(rulePen, pt(x.at(d.Rule.Value), tops[0]), pt(x.at(d.Rule.Value), bottom))
-	}
+	rows = l.fitRows(rows, 2*l.em)
+	xs, low, high := d.Table.Numbers(d.X), optionalNumbers(d.Table, d.Low), optionalNumbers(d.Table, d.High)
+	var values extent
+	var plotters []plot.Plotter
+	rowMarks := l.sharedMarks()
 	for i, row := range rows {
-		d.drawRow(b, row, x, (tops[i]+tops[i+1])/2, pitch)
+		for k, at := range dotRows[i].dots {
+			if at < 0 {
+				continue
+			}
+			m := rowMarks[row.name]
+			if d.Series != "" {
+				m = l.marks[l.shown[k]]
+			}
+			y := row.middle - (times(2*k+1-series, pitch) / 2).Points()
+			if from, to := min(low[at], high[at]), max(low[at], high[at]); onScale(from, d.LogX) && onScale(to, d.LogX) {
+				// From its low end, since an interval need not hold the value.
+				plotters = append(plotters, &plotter.XErrorBars{
+					XYs: plotter.XYs{{X: from, Y: y}}, XErrors: plotter.XErrors{{High: to - from}}, LineStyle: m.line(l.em, false).LineStyle,
+				})
+				values.include(from, to)
+			}
+			if onScale(xs[at], d.LogX) {
+				plotters = append(plotters, m.scatter(l.em, plotter.XY{X: xs[at], Y: y}))
+				values.include(xs[at])
+			}
+			if series == 1 {
+				rows[i].note = d.text(at, xs[at]-low[at], high[at]-xs[at])
+			}
+		}
 	}
-	b.Height = bottom + b.xAxisHeight()
-	b.paragraph(b.axisLabel(d.X, d.XLabel), x.from, x.to)
+	x := rowAxis(values, d.LogX, d.Rule)
+	x.whole = d.Table.Column(d.X).Kind == results.IntKind
+	l.drawRows(rows, 1, l.axisLabel(d.X, d.XLabel), func(int) *panel {
+		p := l.rowPanel("", x, rows, d.Rule, series > 1)
+		p.add(plotters...)
+		return p
+	})
 }
 
-func (d Dots) drawable(v float64) float64 {
-	if !onScale(v, d.LogX) {
-		return math.NaN()
-	}
-	return v
-}
-
-func (d Dots) rows(b *board) []dotRow {
+// rows returns the rows that have a dot, each group's under its heading.
+func (d Dots) rows(l *layout) []dotRow {
+	byGroup := rowsBy(d.Table, d.Group, "")
+	names, series := d.Table.Texts(d.Row), optionalTexts(d.Table, d.Series)
+	shown := positions(l.shown)
 	var rows []dotRow
 	for _, group := range distinct(d.Table, d.Group) {
-		part := d
-		if d.Group != "" {
-			part.Table = d.Table.Where(d.Group, group)
+		var members []dotRow
+		index := map[string]int{}
+		for _, at := range byGroup[[2]string{group}] {
+			place, count, ok := 0, 1, false
+			if d.Series == "" {
+				_, ok = shown[names[at]]
+			} else {
+				place, ok = shown[series[at]]
+				count = len(shown)
+			}
+			if !ok {
+				continue
+			}
+			if _, seen := index[names[at]]; !seen {
+				index[names[at]] = len(members)
+				members = append(members, dotRow{names[at], slices.Repeat([]int{-1}, count)})
+			}
+			members[index[names[at]]].dots[place] = at
 		}
-		members := part.members(b)
+		if d.Series == "" {
+			slices.SortFunc(members, func(a, b dotRow) int { return shown[a.name] - shown[b.name] })
+		}
 		if d.Group != "" && members != nil {
-			rows = append(rows, dotRow{lines: b.wrap(b.label(group), b.Width-2*margin, 2), heading: true})
+			rows = append(rows, dotRow{name: group})
 		}
 		rows = append(rows, members...)
 	}
 	return rows
 }
 
-// members returns the rows of a chart that has one group.
-func (d Dots) members(b *board) []dotRow {
-	names, series := d.Table.Distinct(d.Row), b.shown
-	if d.Series == "" {
-		names, series = b.shown, []string{""}
-	}
-	found, marked := rowsBy(d.Table, d.Row, d.Series), b.allMarked()
-	low, high := optionalNumbers(d.Table, d.Low), optionalNumbers(d.Table, d.High)
-	var rows []dotRow
-	for _, name := range names {
-		row := dotRow{lines: b.wrap(b.label(name), 0.38*b.Width, 3), dots: make([]*dot, len(series))}
-		for i, each := range series {
-			for _, at := range found[[2]string{name, each}] {
-				row.dots[i] = &dot{b.marks[each], d.drawable(d.Table.Numbers(d.X)[at]), d.drawable(low(at)), d.drawable(high(at)), d.text(at)}
-				if d.Series == "" && marked {
-					row.dots[i].mark = b.marks[name]
-				}
-			}
-		}
-		if slices.ContainsFunc(row.dots, func(each *dot) bool { return each != nil }) {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
 // text gives a value and, since its marker can hide a narrow interval, the
 // interval too if that is symmetric.
-func (d Dots) text(row int) string {
+func (d Dots) text(row int, below, above float64) string {
 	x := d.Table.Column(d.X)
-	below, above := x.Numbers()[row]-optionalNumbers(d.Table, d.Low)(row), optionalNumbers(d.Table, d.High)(row)-x.Numbers()[row]
 	if math.Abs(above-below) <= 1e-9*above {
 		return cellText(x, row) + " ± " + typeset(above, x.Decimals)
 	}
 	return cellText(x, row)
-}
-
-// axis spans the values, between the names and, with one dot a row, the numbers.
-func (d Dots) axis(b *board, rows []dotRow) axis {
-	var xs extent
-	var namesWidth, numbersWidth vg.Length
-	for _, row := range rows {
-		for _, each := range row.dots {
-			if each != nil {
-				xs.include(each.x, each.low, each.high)
-				namesWidth = max(namesWidth, b.textWidth(row.lines...))
-			}
-			if len(row.dots) == 1 {
-				numbersWidth = max(numbersWidth, b.textWidth(each.text))
-			}
-		}
-	}
-	if d.Rule != nil {
-		xs.include(d.drawable(d.Rule.Value))
-	}
-	if d.Group != "" {
-		namesWidth += 0.8 * b.em
-	}
-	x := newAxis(xs, d.LogX, 0.05)
-	x.from, x.to = margin+namesWidth+0.5*b.em, b.Width-margin-min(numbersWidth, 0.3*b.Width)-0.6*b.em
-	x.whole = d.Table.Column(d.X).Kind == results.IntKind
-	return x
-}
-
-func (d Dots) drawRow(b *board, row dotRow, x axis, middle, pitch vg.Length) {
-	if row.heading {
-		half := times(len(row.lines), b.leading()) / 2
-		b.Fill(lightGrey, box(0, middle-half, b.Width, middle+half)...)
-		b.write(pt(margin+0.1*b.em, middle), alignStart, black, row.lines...)
-		return
-	}
-	b.write(pt(x.from-0.5*b.em, middle), alignEnd, black, row.lines...)
-	if len(row.dots) == 1 {
-		b.Line(gridPen, pt(x.from, middle), pt(x.to, middle))
-		b.write(pt(b.Width-margin, middle), alignEnd, darkGrey, b.wrap(row.dots[0].text, 0.3*b.Width, 1)...)
-	}
-	for i, each := range row.dots {
-		if each == nil {
-			continue
-		}
-		y := middle + times(2*i+1-len(row.dots), pitch)/2
-		if finite(each.low) && finite(each.high) {
-			b.Line(sheet.Pen{Color: each.mark.color(), Width: b.em / 8}, pt(x.at(each.low), y), pt(x.at(each.high), y))
-		}
-		if finite(each.x) {
-			b.stamp(each.mark, pt(x.at(each.x), y))
-		}
-	}
 }

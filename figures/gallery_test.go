@@ -114,6 +114,49 @@ func ranksOf(series []string, cd float64) CriticalDifference {
 	return CriticalDifference{Table: scoreTable(subjects[:1], series), Series: "strategy", Rank: "mean_rank", CD: cd}
 }
 
+// boxesOf returns savings that grow from one series to the next.
+func boxesOf(facets, series []string, observations int) BoxPlot {
+	t := results.New("savings", results.Text("project"), results.Text("strategy"), results.Real("saving", 2))
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, facet := range facets {
+		for s, name := range series {
+			for range observations {
+				t.Row().Text(facet).Text(name).Real(math.Exp(0.1*float64(s) + 0.5*random.NormFloat64()))
+			}
+		}
+	}
+	b := BoxPlot{Table: t, Series: "strategy", Value: "saving", LogX: true, Rule: &Rule{1, "no saving"}}
+	if len(facets) > 1 {
+		b.Facet = "project"
+	}
+	return b
+}
+
+// survivalOf returns step curves whose series have different values of x.
+func survivalOf(series []string) Curves {
+	t := results.New("survival", results.Text("strategy"), results.Real("budget", 2), results.Real("left", 3), results.Real("low", 3), results.Real("high", 3))
+	for s, name := range series {
+		left := 1.0
+		for x := 0.0; x < 1; x += 0.07 + 0.03*float64(s) {
+			t.Row().Text(name).Real(x).Real(left).Real(left * (0.7 + 0.3*left)).Real(left * (1.3 - 0.3*left))
+			left *= 0.8
+		}
+		t.Row().Text(name).Real(1).Real(left).Real(0.7 * left).Real(1.3 * left)
+	}
+	return Curves{
+		Table: t, X: "budget", Y: "left", Low: "low", High: "high", Series: "strategy", YLabel: "Faults not found",
+		Steps: true, PercentX: true, PercentY: true, FromZero: true, Reference: series[0],
+	}
+}
+
+func manyNames(stem string, count int) []string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = fmt.Sprint(stem, i+1)
+	}
+	return names
+}
+
 func claimsTable() *results.Table {
 	t := results.New("claims", results.Text("claim"), results.Text("paper"), results.Text("measured"), results.Text("verdict"))
 	for i := range 21 {
@@ -157,6 +200,8 @@ func ordinarySections() []Section {
 			figure("ranks", false, ranksOf(strategies[:8], 3)),
 			figure("heat", false, heatmapOf(subjects[:1], strategies[:8], 38)),
 			figure("tree", false, treeOf(3, false, "a=b", "a!=b")),
+			figure("boxes", false, boxesOf(subjects[:1], strategies[:8], 159)),
+			figure("survival", false, survivalOf(strategies[:3])),
 			figure("facets", true, curvesOf(curveTable(subjects, strategies[:6], 100), func(c *Curves) { c.Facet, c.Reference = "subject", "on-off" })),
 		},
 	}, {
@@ -208,7 +253,29 @@ func awkwardSection() Section {
 	add("tree-deep", false, treeOf(14, false, hostile[0], "a!=b"))
 	add("tree-names", true, treeOf(2, false, hostile...))
 	add("tree-large", true, treeOf(7, true, "a=b", "a!=b"))
+	add("boxes-names", true, boxesOf(hostile[:5], hostile, 3))
+	add("boxes-nothing", false, boxesOf(nil, nil, 0))
+	add("ranks-twenty", false, ranksOf(manyNames("strategy-", 20), 4))
+	add("ranks-twenty-wide", true, ranksOf(manyNames("strategy-", 20), 4))
 	return s
+}
+
+// crowdedFigures have more panels, rows or series than a page holds.
+func crowdedFigures() []Figure {
+	many := manyNames("Closure-", 400)
+	faceted := func(c *Curves) { c.Facet, c.Reference = "subject", "on-off" }
+	return []Figure{
+		{Name: "panels", Wide: true, Chart: curvesOf(curveTable(many, strategies[:4], 10), faceted)},
+		{Name: "series", Chart: curvesOf(curveTable(many[:1], many, 10), func(c *Curves) { c.Reference = many[0] })},
+		{Name: "dots", Chart: dotsOf(scoreTable(many, strategies[:4]), func(d *Dots) { d.Group = "subject" })},
+		{Name: "dots-series", Chart: dotsOf(scoreTable(subjects, many), func(d *Dots) { d.Row, d.Series = "subject", "strategy" })},
+		{Name: "boxes", Chart: boxesOf(many[:1], many, 5)},
+		{Name: "boxes-panels", Wide: true, Chart: boxesOf(many, strategies[:8], 5)},
+		{Name: "heat", Chart: heatmapOf(many[:1], many, 5)},
+		{Name: "heat-panels", Wide: true, Chart: heatmapOf(many, strategies[:8], 5)},
+		{Name: "ranks", Chart: ranksOf(many, 20)},
+		{Name: "tree", Wide: true, Chart: treeOf(9, true, "y", "n")},
+	}
 }
 
 func gallery(sections ...Section) Report {

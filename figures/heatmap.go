@@ -6,7 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"onoff/figures/results"
 )
@@ -36,45 +39,62 @@ type heatColumn struct {
 	mean   float64
 }
 
-func (h Heatmap) draw(b *board) {
-	facets := distinct(h.Table, h.Facet)
-	byFacet := rowsBy(h.Table, h.Facet, "")
-	var names []string
-	for _, name := range b.shown {
-		names = append(names, slices.Concat(b.wrap(b.label(name), 0.35*b.Width, 1), []string{""})[0])
+func (h Heatmap) draw(l *layout) {
+	h.drawScale(l)
+	rows := make([]namedRow, len(l.shown))
+	for i, name := range l.shown {
+		rows[i] = namedRow{name: name, text: l.wrap(l.label(name), 0.35*l.width, 1), height: 1.08 * l.em}
 	}
-	left := margin + b.textWidth(names...) + 0.4*b.em
-	across := gridColumns(max(1, len(facets)), b.Width-left, 15*b.em)
-	pitch := (b.Width - left) / vg.Length(across)
-	columns, named := map[string][]heatColumn{}, true
-	for _, facet := range facets {
-		columns[facet] = h.columns(byFacet[[2]string{facet}], b.shown)
-		named = named && b.roomForNames(columns[facet], pitch-0.7*b.em)
+	const longestName = 8 // ems
+	rows = l.fitRows(rows, (longestName+2.5)*l.em)
+	facets, byFacet, shown := distinct(h.Table, h.Facet), rowsBy(h.Table, h.Facet, ""), positions(l.shown[:len(rows)])
+	// Columns have their names if that is possible in every panel.
+	room, named := 12*l.em, true
+	if len(facets) == 1 {
+		room = l.width - l.namesWidth(rows) - 1.5*l.em
 	}
-	h.drawScale(b)
-	for row := range slices.Chunk(facets, across) {
-		top := b.Height + b.titleHeight(h.Facet)
-		for i, name := range names {
-			b.write(pt(left-0.4*b.em, top+times(2*i+1, b.heatRowHeight())/2), alignEnd, black, name)
+	columns := make([][]heatColumn, len(facets))
+	for i, facet := range facets {
+		columns[i] = h.columns(byFacet[[2]string{facet}], shown)
+		named = named && times(len(columns[i]), l.em) <= room &&
+			!slices.ContainsFunc(columns[i], func(c heatColumn) bool { return l.textWidth(l.label(c.name)) > longestName*l.em })
+	}
+	l.drawRows(rows, len(facets), l.axisLabel(h.Column, cmp.Or(h.XLabel, heading(h.Column)+", ranked")), func(i int) *panel {
+		x := axis{low: 0.5, high: float64(max(1, len(columns[i]))) + 0.5, whole: true}
+		p := l.namesPanel(l.label(facets[i]), x, rows)
+		if p.right = 0.4 * l.em; named {
+			for k, column := range columns[i] {
+				p.x.names = append(p.x.names, plot.Tick{Value: float64(k + 1), Label: l.label(column.name)})
+			}
+			p.X.Tick.Label = l.font(draw.XRight, draw.YCenter)
+			p.X.Tick.Label.Rotation = math.Pi / 2
+			p.X.Color, p.X.Tick.Color = white, white
 		}
-		for i, facet := range row {
-			from, to := left+times(i, pitch), left+times(i+1, pitch)-0.7*b.em
-			b.drawTitle(b.label(facet), from, top, to)
-			b.Height = max(b.Height, b.drawHeat(columns[facet], named, from, top, to))
-		}
-	}
-	b.paragraph(b.axisLabel(h.Column, cmp.Or(h.XLabel, heading(h.Column)+", ranked")), left, b.Width-0.7*b.em)
+		p.add(heatCells{columns[i], rows})
+		return p
+	})
 }
 
-// roomForNames reports whether each column can have its whole name under it.
-func (b *board) roomForNames(columns []heatColumn, width vg.Length) bool {
-	return times(len(columns), b.em) <= width && !slices.ContainsFunc(columns, func(c heatColumn) bool { return b.textWidth(b.label(c.name)) > 8*b.em })
+// drawScale draws the key to the shades.
+func (h Heatmap) drawScale(l *layout) {
+	l.paragraph(l.axisLabel(h.Value, h.ValueLabel), l.width/2)
+	const step = 1.0 / shadeSteps
+	columns := make([]heatColumn, shadeSteps+1)
+	for i := range columns {
+		columns[i].values = []float64{float64(i) * step}
+	}
+	rows := []namedRow{{height: 0.6 * l.em, middle: -0.3 * l.em.Points()}}
+	p := l.namesPanel("", axis{low: -step / 2, high: 1 + step/2, preferred: []float64{0, 0.5, 1}}, rows)
+	p.add(heatCells{columns, rows})
+	inset := l.Size().X/2 - 6*l.em
+	l.Min.X, l.Max.X = l.Min.X+inset, l.Max.X-inset+p.right
+	l.drawRows(rows, 1, "", func(int) *panel { return p })
+	l.Min.X, l.Max.X = margin, l.width-margin
+	l.Max.Y -= 0.25 * l.em
 }
-
-func (b *board) heatRowHeight() vg.Length { return 1.08 * b.em }
 
 // columns gathers a table's rows, from the highest mean to the lowest.
-func (h Heatmap) columns(rows []int, shown []string) []heatColumn {
+func (h Heatmap) columns(rows []int, shown map[string]int) []heatColumn {
 	series, names, values := h.Table.Texts(h.Row), h.Table.Texts(h.Column), h.Table.Numbers(h.Value)
 	var columns []heatColumn
 	index := map[string]int{}
@@ -83,7 +103,7 @@ func (h Heatmap) columns(rows []int, shown []string) []heatColumn {
 			index[names[row]] = len(columns)
 			columns = append(columns, heatColumn{name: names[row], values: slices.Repeat([]float64{math.NaN()}, len(shown))})
 		}
-		if i := slices.Index(shown, series[row]); i >= 0 {
+		if i, ok := shown[series[row]]; ok {
 			columns[index[names[row]]].values[i] = values[row]
 		}
 	}
@@ -104,78 +124,82 @@ func finiteMean(values []float64) float64 {
 	return sum / count
 }
 
-// drawHeat draws one panel and its axis, and returns how far down it drew.
-func (b *board) drawHeat(columns []heatColumn, named bool, left, top, right vg.Length) vg.Length {
+// heatCells is a plotter that spreads columns evenly over the x axis, in rows
+// of equal height.
+type heatCells struct {
+	columns []heatColumn
+	rows    []namedRow
+}
+
+func (h heatCells) Plot(c draw.Canvas, _ *plot.Plot) {
 	const narrowest = 1.2 // points
-	cells := min(len(columns), int((right-left)/narrowest))
-	for row := range b.shown {
-		shades := make([]color.NRGBA, cells)
-		for i := range shades {
-			var values []float64
-			for _, column := range columns[i*len(columns)/cells : (i+1)*len(columns)/cells] {
-				values = append(values, column.values[row])
-			}
-			shades[i] = shade(finiteMean(values))
-		}
-		y := top + times(row, b.heatRowHeight())
-		b.drawStrip(shades, left, y, right, y+b.heatRowHeight()-0.06*b.em)
+	cells := heatGrid{h.columns, min(len(h.columns), int(c.Size().X/narrowest)), len(h.rows)}
+	if cells.across == 0 || cells.down == 0 {
+		return
 	}
-	bottom := top + times(len(b.shown), b.heatRowHeight())
-	x := axis{low: 0.5, high: float64(max(1, len(columns))) + 0.5, from: left, to: right, whole: true}
-	if !named {
-		b.drawXAxis(x, bottom, bottom)
-		return bottom + b.xAxisHeight()
-	}
-	var longest vg.Length
-	for i, column := range columns {
-		name := b.label(column.name)
-		b.writeUpwards(pt(x.at(float64(i+1)), bottom+0.3*b.em), alignEnd, name)
-		longest = max(longest, b.textWidth(name))
-	}
-	return bottom + longest + 0.6*b.em
+	c.Min.Y = c.Max.Y - times(cells.down, h.rows[0].height)
+	c.Canvas = &cellCanvas{Canvas: c}
+	heat := &plotter.HeatMap{GridXYZ: cells, Palette: shades{}, NaN: white, Max: 1}
+	p := plot.New()
+	p.Add(heat) // sets the axes to the cells' edges
+	p.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
+	heat.Plot(c, p)
 }
 
-// drawStrip paints cells from left to right. Each reaches under the next, so
-// that no seam shows between them.
-func (b *board) drawStrip(shades []color.NRGBA, left, top, right, bottom vg.Length) {
-	width := (right - left) / vg.Length(len(shades))
-	for start, end := 0, 0; start < len(shades); start = end {
-		for end < len(shades) && shades[end] == shades[start] {
-			end++
-		}
-		from, to := left+times(start, width), left+times(end, width)
-		b.Fill(shades[start], box(from, top, min(to+width/2, right), bottom)...)
-		if shades[start] == white {
-			b.Line(axisPen, pt(from+width/4, (top+bottom)/2), pt(to-width/4, (top+bottom)/2))
-		}
-	}
+// A heatGrid is a [plotter.GridXYZ] whose cells average neighbouring columns.
+type heatGrid struct {
+	columns      []heatColumn
+	across, down int
 }
 
-func (h Heatmap) drawScale(b *board) {
-	b.paragraph(b.axisLabel(h.Value, h.ValueLabel), 0, b.Width)
-	shades := make([]color.NRGBA, shadeSteps+1)
-	for i := range shades {
-		shades[i] = shade(float64(i) / shadeSteps)
+func (g heatGrid) Dims() (columns, rows int) { return g.across, g.down }
+func (heatGrid) X(column int) float64        { return float64(column) }
+func (heatGrid) Y(row int) float64           { return float64(row) }
+
+func (g heatGrid) Z(column, row int) float64 {
+	var values []float64
+	for _, each := range g.columns[column*len(g.columns)/g.across : (column+1)*len(g.columns)/g.across] {
+		values = append(values, each.values[row])
 	}
-	x := axis{low: 0, high: 1, from: b.Width/2 - 6*b.em, to: b.Width/2 + 6*b.em, preferred: []float64{0, 0.5, 1}}
-	top, bottom := b.Height+0.1*b.em, b.Height+0.75*b.em
-	b.drawStrip(shades, x.from, top, x.to, bottom)
-	b.drawXAxis(x, bottom, bottom)
-	b.Height = bottom + b.xAxisHeight()
+	return clamp(finiteMean(values), 0, 1)
+}
+
+// A cellCanvas changes the rectangles that plotter.HeatMap fills. Each reaches
+// under its right neighbour, so that no seam shows between them. Rows are a
+// little apart, and a white cell, which has no value, gets a dash.
+type cellCanvas struct {
+	draw.Canvas
+	empty bool
+}
+
+func (c *cellCanvas) SetColor(shade color.Color) {
+	c.empty = shade == white
+	c.Canvas.SetColor(shade)
+}
+
+func (c *cellCanvas) Fill(cell vg.Path) {
+	from, size := cell[0].Pos, cell[2].Pos.Sub(cell[0].Pos)
+	c.Canvas.Fill(vg.Rectangle{Min: from, Max: pt(min(from.X+1.5*size.X, c.Max.X), from.Y+0.945*size.Y)}.Path())
+	if y := from.Y + size.Y/2; c.empty {
+		c.StrokeLine2(axisLine, from.X+size.X/4, y, from.X+3*size.X/4, y)
+	}
 }
 
 const shadeSteps = 50
 
-// shade runs from pale yellow to dark blue, darker at every step so that it
-// reads the same in grey. An undefined value is white.
-func shade(v float64) color.NRGBA {
-	if !finite(v) {
-		return white
-	}
+// shades is a palette from pale yellow to dark blue, darker at every step so
+// that it reads the same in grey.
+type shades struct{}
+
+func (shades) Colors() []color.Color {
 	stops := [...]uint32{0xfbf8cc, 0xa1dab4, 0x41b6c4, 0x2c7fb8, 0x1b2a78}
-	at := math.Round(clamp(v, 0, 1)*shadeSteps) / shadeSteps * float64(len(stops)-1)
-	i := min(int(at), len(stops)-2)
-	from, to := rgb(stops[i]), rgb(stops[i+1])
-	mix := func(a, b uint8) uint8 { return uint8(math.Round(float64(a) + (at-float64(i))*(float64(b)-float64(a)))) }
-	return color.NRGBA{R: mix(from.R, to.R), G: mix(from.G, to.G), B: mix(from.B, to.B), A: 255}
+	colors := make([]color.Color, shadeSteps+1)
+	for step := range colors {
+		at := float64(step*(len(stops)-1)) / shadeSteps
+		i := min(int(at), len(stops)-2)
+		from, to := rgb(stops[i]), rgb(stops[i+1])
+		mix := func(a, b uint8) uint8 { return uint8(math.Round(float64(a) + (at-float64(i))*(float64(b)-float64(a)))) }
+		colors[step] = color.NRGBA{R: mix(from.R, to.R), G: mix(from.G, to.G), B: mix(from.B, to.B), A: 255}
+	}
+	return colors
 }

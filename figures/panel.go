@@ -1,177 +1,185 @@
 package figures
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"onoff/figures/internal/sheet"
 )
 
-// A sample is a point of a curve. Without an interval, low and high are NaN.
-type sample struct{ x, y, low, high float64 }
-
-// A curve's samples are in order of x.
-type curve struct {
-	name    string
-	samples []sample
-}
-
-// end returns the last sample that has a value.
-func (c curve) end() (sample, bool) {
-	for _, s := range slices.Backward(c.samples) {
-		if finite(s.y) {
-			return s, true
-		}
-	}
-	return sample{}, false
-}
-
-// from returns the samples at or after x.
-func (c curve) from(x float64) []sample {
-	i, _ := slices.BinarySearchFunc(c.samples, x, func(s sample, x float64) int { return cmp.Compare(s.x, x) })
-	return c.samples[i:]
-}
-
-func (e *extent) includeSamples(samples []sample) {
-	for _, s := range samples {
-		e.include(s.y, s.low, s.high)
-	}
-}
-
-// A panel is a pair of axes with curves.
+// A panel is a plot in the figure's style.
 type panel struct {
-	title  string
-	x, y   axis
-	curves []curve
-	rule   *Rule
+	*plot.Plot
+	x, y       axis           // the grid chooses their ticks, once it knows their lengths
+	yLabel     string         // drawn only in the grid's first column
+	background []plot.Plotter // drawn before the axes
+	above      vg.Length      // the room kept free above the data
+	right      vg.Length      // and right of it
 }
 
-// frame is the panel's area, and a hair more to keep lines that run along its edge.
-func (p panel) frame() *draw.Canvas {
-	const hair = 0.01
-	return &draw.Canvas{Rectangle: vg.Rectangle{Min: pt(p.x.from-hair, p.y.to-hair), Max: pt(p.x.to+hair, p.y.from+hair)}}
+func (l *layout) newPanel(title string, x, y axis) *panel {
+	p := &panel{Plot: plot.New(), x: x, y: y, above: l.lines(1) / 2, right: 0.8 * l.em}
+	p.BackgroundColor = nil
+	for a, from := range map[*plot.Axis]axis{&p.X: x, &p.Y: y} {
+		a.Min, a.Max = from.low, from.high
+		a.Scale = from.scale()
+		a.LineStyle, a.Tick.LineStyle, a.Tick.Length = axisLine, axisLine, 0.3*l.em
+		a.Padding = -axisLine.Width / 2 // the axes meet at the data's corner
+		a.Label.TextStyle = l.font(draw.XCenter, draw.YBottom)
+	}
+	p.X.Tick.Label, p.Y.Tick.Label = l.font(draw.XCenter, draw.YTop), l.font(draw.XRight, draw.YCenter)
+	if title != "" { // over the data, where plot.Title would be over the data and the y axis
+		p.above = 1.6 * l.em
+		p.add(plotterFunc(func(c draw.Canvas, _ *plot.Plot) {
+			l.write(pt(c.Center().X, c.Max.Y+0.75*l.em), draw.XCenter, black, l.wrap(title, c.Size().X, 1))
+		}))
+	}
+	p.Add(margins{p})
+	return p
 }
 
-func (p panel) point(x, y float64) vg.Point { return pt(p.x.at(x), p.y.at(y)) }
+// add adds plotters without letting them change the axes or the margins.
+func (p *panel) add(plotters ...plot.Plotter) {
+	for _, each := range plotters {
+		p.Add(plotterFunc(each.Plot))
+	}
+}
 
-// drawPanel draws a panel whose axes have their positions. The first curve is on top.
-func (b *board) drawPanel(p panel, markEvery bool) {
-	b.drawYAxis(p.y, p.x.from, p.x.to)
-	b.drawXAxis(p.x, p.y.from, p.y.from)
-	for _, c := range slices.Backward(p.curves) {
-		b.drawBand(p, c)
-	}
-	if p.rule != nil && p.rule.Value >= p.y.low && p.rule.Value <= p.y.high {
-		b.Line(rulePen, pt(p.x.from, p.y.at(p.rule.Value)), pt(p.x.to, p.y.at(p.rule.Value)))
-	}
-	for _, c := range slices.Backward(p.curves) {
-		b.drawLine(p, c)
-	}
-	for i, c := range slices.Backward(p.curves) {
-		for _, s := range p.markedSamples(i, markEvery, b.em) {
-			if at := p.point(s.x, s.y); finite(s.y) && p.frame().Contains(at) {
-				b.stamp(b.marks[c.name], at)
+// A plotterFunc draws in or around a plot's data area.
+type plotterFunc func(c draw.Canvas, p *plot.Plot)
+
+func (f plotterFunc) Plot(c draw.Canvas, p *plot.Plot) { f(c, p) }
+
+// margins is a plotter that only keeps room free around a panel's data.
+type margins struct{ of *panel }
+
+func (margins) Plot(draw.Canvas, *plot.Plot) {}
+
+func (m margins) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	return []plot.GlyphBox{{X: 1, Y: 1, Rectangle: vg.Rectangle{Max: pt(m.of.right, m.of.above)}}}
+}
+
+func line(style draw.LineStyle, points ...plotter.XY) *plotter.Line {
+	return &plotter.Line{XYs: points, LineStyle: style}
+}
+
+// A grid is a figure's panels, in cells from left to right and then downwards.
+// A cell has one panel, or several above each other.
+type grid struct {
+	cells  int
+	least  vg.Length // the least width of a cell
+	xLabel string    // under all panels
+	// cell returns a cell's panels. All cells have the same number, but all
+	// except a cell's first may be nil.
+	cell func(i int) []*panel
+	// height returns the height of each panel's data, given the width of a cell.
+	height func(width vg.Length) vg.Length
+}
+
+// drawGrid draws as many rows of cells as fit on the page.
+func (l *layout) drawGrid(g grid) {
+	for most := max(1, int(l.Size().X/g.least)); most > 0; most-- {
+		rows := (g.cells + most - 1) / most
+		columns := (g.cells + rows - 1) / rows // so that the rows are evenly filled
+		height := g.height(l.width / vg.Length(columns))
+		for rows = clamp(int(l.Size().Y/height), 1, rows); ; rows-- {
+			panels := g.panels(rows, columns)
+			canvases := l.align(panels, height)
+			if canvases == nil {
+				break
+			}
+			if bottom := canvases[len(panels)-1][0].Min.Y; bottom >= l.Min.Y || rows == 1 {
+				l.paragraphUnder(g.xLabel, bottom, drawPanels(panels, canvases))
+				l.omit(rows*columns, g.cells, "panels")
+				return
 			}
 		}
 	}
+	l.paragraph("This figure is too narrow for its labels.", l.width/2)
 }
 
-// runs returns the longest stretches of samples that are all defined.
-func runs(samples []sample, defined func(sample) bool) [][]sample {
-	var found [][]sample
-	start := 0
-	for end := 0; end <= len(samples); end++ {
-		if end == len(samples) || !defined(samples[end]) {
-			if end > start {
-				found = append(found, samples[start:end])
+func (l *layout) paragraphUnder(s string, bottom, x vg.Length) {
+	l.Max.Y = bottom - 0.1*l.em
+	l.paragraph(s, x)
+}
+
+// panels returns the panels of the first rows of cells, by row and column.
+func (g grid) panels(rows, columns int) [][]*panel {
+	var panels [][]*panel
+	for i := range min(g.cells, rows*columns) {
+		stack := g.cell(i)
+		for j, p := range stack {
+			if i%columns == 0 {
+				panels = append(panels, make([]*panel, columns))
 			}
-			start = end + 1
+			panels[i/columns*len(stack)+j][i%columns] = p
 		}
 	}
-	return found
+	return panels
 }
 
-func (p panel) trace(run []sample, y func(sample) float64) []vg.Point {
-	points := make([]vg.Point, len(run))
-	for i, s := range run {
-		points[i] = p.point(s.x, y(s))
-	}
-	return thin(points)
-}
-
-func (b *board) drawBand(p panel, c curve) {
-	tint := b.marks[c.name].color()
-	tint.A = 46
-	for _, run := range runs(c.samples, func(s sample) bool { return finite(s.low) && finite(s.high) }) {
-		low := p.trace(run, func(s sample) float64 { return s.low })
-		high := p.trace(run, func(s sample) float64 { return s.high })
-		if len(run) == 1 {
-			b.drawClipped(p, sheet.Pen{Color: b.marks[c.name].color(), Width: b.em / 11}, append(low, high...))
-			continue
-		}
-		slices.Reverse(high)
-		b.Fill(tint, p.frame().ClipPolygonXY(append(low, high...))...)
-	}
-}
-
-func (b *board) drawLine(p panel, c curve) {
-	for _, run := range runs(c.samples, func(s sample) bool { return finite(s.y) }) {
-		points := p.trace(run, func(s sample) float64 { return s.y })
-		if len(points) == 1 && p.frame().Contains(points[0]) {
-			b.stamp(b.marks[c.name], points[0])
-		}
-		b.drawClipped(p, b.marks[c.name].pen(b.em), points)
-	}
-}
-
-func (b *board) drawClipped(p panel, pen sheet.Pen, points []vg.Point) {
-	for _, part := range p.frame().ClipLinesXY(points) {
-		b.Line(pen, part...)
-	}
-}
-
-// markedSamples returns where curve i has markers: everywhere, if that was
-// asked for and they have room, or else at a few places that differ from its
-// neighbours', so that curves which coincide all show.
-func (p panel) markedSamples(i int, every bool, em vg.Length) []sample {
-	samples, width := p.curves[i].samples, p.x.to-p.x.from
-	if every && times(len(samples), 0.6*em) <= width {
-		return samples
-	}
-	pitch := max(4.5*em, times(len(p.curves), 0.9*em))
-	count := max(1, int(math.Round(float64(width/pitch))))
-	var marked []sample
-	for k := range count {
-		x := p.x.from + width*(vg.Length(k)+(vg.Length(i)+0.6)/vg.Length(len(p.curves)))/vg.Length(count)
-		at, _ := slices.BinarySearchFunc(samples, x, func(s sample, x vg.Length) int { return cmp.Compare(p.x.at(s.x), x) })
-		if at < len(samples) {
-			marked = append(marked, samples[at])
+// align chooses the panels' ticks, and returns canvases in which their data
+// line up and have the given height. It returns nil if the labels leave no
+// width for data.
+func (l *layout) align(panels [][]*panel, height vg.Length) [][]draw.Canvas {
+	tiles := draw.Tiles{Rows: len(panels), Cols: len(panels[0]), PadX: 0.3 * l.em, PadY: 0.3 * l.em}
+	area := l.Canvas
+	area.Min.Y = area.Max.Y - times(tiles.Rows, height+12*l.em)
+	plots := make([][]*plot.Plot, tiles.Rows)
+	for j, row := range panels {
+		plots[j] = make([]*plot.Plot, tiles.Cols)
+		for i, p := range row {
+			if p == nil {
+				continue
+			}
+			if plots[j][i] = p.Plot; row[0] != nil && row[0].yLabel == "" {
+				row[0].yLabel = p.yLabel
+			}
+			p.X.Tick.Marker = plot.ConstantTicks(nil)
+			p.Y.Tick.Marker = p.y.ticks(height, func(string) vg.Length { return 1.6 * l.em })
+			if i == 0 {
+				p.Y.Label.Text, p.Y.Label.Padding = l.wrap(p.yLabel, height, 3), 0.2*l.em
+			} else if p.y.names != nil {
+				p.Y.Tick.Marker = plot.ConstantTicks(nil)
+			}
+			if !(p.DataCanvas(tiles.At(area, i, j)).Size().X > l.em) {
+				return nil
+			}
 		}
 	}
-	if len(marked) == 0 && len(samples) > 0 {
-		return samples[len(samples)-1:]
+	dataSize := func() vg.Point { return plots[0][0].DataCanvas(plot.Align(plots, tiles, area)[0][0]).Size() }
+	width := dataSize().X
+	for _, p := range slices.Concat(panels...) {
+		if p != nil {
+			p.X.Tick.Marker = p.x.ticks(width, func(label string) vg.Length { return l.textWidth(label) + 1.1*l.em })
+		}
 	}
-	return marked
+	area.Min.Y += times(tiles.Rows, dataSize().Y-height)
+	return plot.Align(plots, tiles, area)
 }
 
-// place gives a panel's axes their positions, and writes its title above them.
-func (b *board) place(p *panel, left, top, right, bottom vg.Length) {
-	p.x.from, p.x.to, p.y.from, p.y.to = left, right, bottom, top
-	b.drawTitle(p.title, left, top, right)
-}
-
-// titleHeight is the room above a panel: for its title, or for half a tick's label.
-func (b *board) titleHeight(title string) vg.Length {
-	if title == "" {
-		return 0.45 * b.em
+// drawPanels draws aligned panels, and returns the middle of their data.
+func drawPanels(panels [][]*panel, canvases [][]draw.Canvas) vg.Length {
+	var data extent
+	for j, row := range panels {
+		for i, p := range row {
+			if p == nil {
+				continue
+			}
+			c := canvases[j][i]
+			if p.Y.Label.Text != "" { // line up the labels too
+				p.Y.Label.Padding += c.Min.X - margin
+				c.Min.X = margin
+			}
+			area := p.DataCanvas(c)
+			for _, each := range p.background {
+				each.Plot(area, p.Plot)
+			}
+			p.Draw(c)
+			data.include(area.Min.X.Points(), area.Max.X.Points())
+		}
 	}
-	return 1.8 * b.em
-}
-
-func (b *board) drawTitle(title string, left, top, right vg.Length) {
-	b.write(pt((left+right)/2, top-0.75*b.em), alignMiddle, black, b.wrap(title, right-left, 1)...)
+	return vg.Length(data.low+data.high) / 2
 }

@@ -5,14 +5,17 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
-	"onoff/figures/internal/sheet"
 	"onoff/figures/results"
 )
 
 // CriticalDifference is Demšar's diagram: mean ranks on an axis, best first,
-// with bars that join those which differ by less than CD.
+// with bars that join those which differ by less than CD. If there are too many
+// series for the width, each gets a row, and the bars stand beside the rows.
 type CriticalDifference struct {
 	Table  *results.Table
 	Series string // text column
@@ -29,59 +32,12 @@ type ranked struct {
 	rank float64
 }
 
-func (c CriticalDifference) draw(b *board) {
-	var entries []ranked
-	scale := extent{1, float64(max(2, c.Table.Len())), true}
-	for row, name := range c.Table.Texts(c.Series) {
-		if rank := c.Table.Numbers(c.Rank)[row]; finite(rank) && slices.Contains(b.shown, name) {
-			entries = append(entries, ranked{name, rank})
-			scale.include(math.Floor(rank), math.Ceil(rank))
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	half := (len(entries) + 1) / 2
-	best, worst := entries[:half], slices.Clone(entries[half:])
-	slices.Reverse(worst)
-	x := newAxis(scale, false, 0)
-	x.whole, x.from, x.to = true, b.sideWidth(best), b.Width-b.sideWidth(worst)
-
-	c.drawGauge(b, x)
-	line := b.Height + 1.6*b.em
-	for _, t := range x.ticks(func(label string) vg.Length { return b.textWidth(label) + 0.5*b.em }) {
-		b.Line(axisPen, pt(x.at(t.value), line-b.tickLength()), pt(x.at(t.value), line))
-		b.write(pt(x.at(t.value), line-0.95*b.em), alignMiddle, black, t.label)
-	}
-	b.Line(axisPen, pt(x.from, line), pt(x.to, line))
-	groups := cliques(entries, c.CD)
-	top := line + times(len(groups), 0.5*b.em) + 0.7*b.em
-	b.Height = max(b.drawSide(best, x, line, top, -1), b.drawSide(worst, x, line, top, 1))
-	for i, group := range groups {
-		y := line + times(i+1, 0.5*b.em) + 0.2*b.em
-		b.Line(sheet.Pen{Color: black, Width: 0.24 * b.em}, pt(x.at(group.low)-0.2*b.em, y), pt(x.at(group.high)+0.2*b.em, y))
-	}
-	b.Height += 0.2 * b.em
-	b.paragraph(b.axisLabel(c.Rank, "Mean rank (1 is best)"), x.from, x.to)
-}
-
-// drawGauge shows the critical difference as a length, cut off at the axis's end.
-func (c CriticalDifference) drawGauge(b *board, x axis) {
-	if !finite(c.CD) || c.CD <= 0 {
-		return
-	}
-	end, y, text := x.at(x.low+c.CD), b.Height+1.5*b.em, "CD = "+typeset(c.CD, 2)
-	b.Line(axisPen, pt(x.from, y), pt(min(end, x.to), y))
-	for _, at := range []vg.Length{x.from, end} {
-		if at <= x.to {
-			b.Line(axisPen, pt(at, y-0.25*b.em), pt(at, y+0.25*b.em))
-		}
-	}
-	b.write(pt(max((x.from+min(end, x.to))/2, margin+b.textWidth(text)/2), y-0.85*b.em), alignMiddle, black, text)
-	b.Height = y + 0.2*b.em
-}
+// A clique is a range of sorted ranks, by the indexes of its ends.
+type clique struct{ first, last int }
 
 // cliques returns the largest ranges of sorted ranks whose ends differ by less than cd.
-func cliques(entries []ranked, cd float64) []extent {
-	var found []extent
+func cliques(entries []ranked, cd float64) []clique {
+	var found []clique
 	reached := 0
 	for first := range entries {
 		last := first
@@ -89,45 +45,153 @@ func cliques(entries []ranked, cd float64) []extent {
 			last++
 		}
 		if last > first && last > reached {
-			found, reached = append(found, extent{entries[first].rank, entries[last].rank, true}), last
+			found, reached = append(found, clique{first, last}), last
 		}
 	}
 	return found
 }
 
-func (b *board) rankLabel(e ranked) []string {
-	return b.wrap(b.label(e.name)+" ("+typeset(e.rank, 2)+")", 0.31*b.Width, 3)
+// A rankDiagram is a CriticalDifference in a layout.
+type rankDiagram struct {
+	*layout
+	entries []ranked // best first
+	cliques []clique
+	x       axis
+	cd      float64
 }
 
-// sideWidth is the room that names need beside the axis.
-func (b *board) sideWidth(entries []ranked) vg.Length {
-	var widest vg.Length
-	for _, e := range entries {
-		widest = max(widest, b.textWidth(b.rankLabel(e)...))
+func (c CriticalDifference) draw(l *layout) {
+	d := rankDiagram{layout: l, cd: c.CD}
+	scale, shown, ranks := extent{1, float64(max(2, c.Table.Len())), true}, positions(l.shown), c.Table.Numbers(c.Rank)
+	for row, name := range c.Table.Texts(c.Series) {
+		if _, ok := shown[name]; ok && finite(ranks[row]) {
+			d.entries = append(d.entries, ranked{name, ranks[row]})
+			scale.include(math.Floor(ranks[row]), math.Ceil(ranks[row]))
+		}
 	}
-	return margin + widest + 0.7*b.em
+	slices.SortStableFunc(d.entries, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
+	d.cliques, d.x = cliques(d.entries, c.CD), axis{low: scale.low, high: scale.high, whole: true}
+	if label := l.axisLabel(c.Rank, "Mean rank (1 is best)"); !d.drawSides(label) {
+		d.drawAsRows(label)
+	}
 }
 
-// drawSide leads each rank to its name, left of the axis for direction -1 and
-// right for 1, and returns how far down it drew.
-func (b *board) drawSide(entries []ranked, x axis, line, top, direction vg.Length) vg.Length {
-	edge, anchor := x.to, alignStart
-	if direction < 0 {
-		edge, anchor = x.from, alignEnd
-	}
-	for _, e := range entries {
-		lines := b.rankLabel(e)
-		height := times(len(lines), b.leading()) + 0.1*b.em
-		pen, at, y := axisPen, x.at(e.rank), top+height/2
-		if b.allMarked() {
-			pen = sheet.Pen{Color: b.marks[e.name].color(), Width: b.em / 11}
+func (d rankDiagram) hasCD() bool { return finite(d.cd) && d.cd > 0 }
+
+func (d rankDiagram) text(e ranked) string {
+	return d.wrap(d.label(e.name)+" ("+typeset(e.rank, 2)+")", 0.31*d.width, 3)
+}
+
+// drawSides draws the axis on top, with the better half's names on its left and
+// the others' on its right. It reports false, and draws nothing, if the ranks
+// would be crowded. The library has no axis on top, so this draws its own.
+func (d rankDiagram) drawSides(label string) bool {
+	half := (len(d.entries) + 1) / 2
+	sides := [2][]ranked{d.entries[:half], slices.Clone(d.entries[half:])}
+	slices.Reverse(sides[1])
+	var widths, heights [2]vg.Length
+	for i, side := range sides {
+		for _, e := range side {
+			widths[i], heights[i] = max(widths[i], d.textWidth(d.text(e))), heights[i]+d.textHeight(d.text(e))+0.1*d.em
 		}
-		b.Line(pen, pt(at, line), pt(at, y), pt(edge+direction*0.35*b.em, y))
-		if b.allMarked() {
-			b.stamp(b.marks[e.name], pt(at, y))
-		}
-		b.write(pt(edge+direction*0.7*b.em, y), anchor, black, lines...)
-		top += height
 	}
-	return top
+	c := draw.Crop(d.Canvas, widths[0]+0.7*d.em, -widths[1]-0.7*d.em, 0, -1.6*d.em)
+	bars, height := times(len(d.cliques), 0.5*d.em)+0.7*d.em, max(heights[0], heights[1])
+	if c.Size().X < times(len(d.entries), 1.2*d.em) || bars+height+2*d.em > c.Size().Y {
+		return false
+	}
+	at := func(rank float64) vg.Length { return c.X(d.x.scale().Normalize(d.x.low, d.x.high, rank)) }
+	if d.hasCD() {
+		d.drawGauge(c, at(d.x.low+d.cd))
+		c.Max.Y -= 1.7 * d.em
+	}
+	top := c.Max.Y
+	for _, t := range d.x.ticks(c.Size().X, func(label string) vg.Length { return d.textWidth(label) + 0.5*d.em }) {
+		c.StrokeLine2(axisLine, at(t.Value), top, at(t.Value), top+0.3*d.em)
+		d.write(pt(at(t.Value), top+0.95*d.em), draw.XCenter, black, t.Label)
+	}
+	c.StrokeLine2(axisLine, c.Min.X, top, c.Max.X, top)
+	marks := d.sharedMarks()
+	for i, side := range sides {
+		edge, outwards, align, y := c.X(float64(i)), times(2*i-1, d.em), draw.XRight+draw.XAlignment(i), top-bars
+		for _, e := range side {
+			step := (d.textHeight(d.text(e)) + 0.1*d.em) / 2
+			y -= step
+			leader := []vg.Point{pt(at(e.rank), top), pt(at(e.rank), y), pt(edge+0.35*outwards, y)}
+			if m, ok := marks[e.name]; ok {
+				c.StrokeLines(draw.LineStyle{Color: m.color(), Width: d.em / 11}, leader)
+				c.DrawGlyphNoClip(m.glyph(d.em), leader[1])
+			} else {
+				c.StrokeLines(axisLine, leader)
+			}
+			d.write(pt(edge+0.7*outwards, y), align, black, d.text(e))
+			y -= step
+		}
+	}
+	for i, each := range d.cliques {
+		y := top - times(i+1, 0.5*d.em) - 0.2*d.em
+		c.StrokeLine2(draw.LineStyle{Color: black, Width: 0.24 * d.em}, at(d.entries[each.first].rank)-0.2*d.em, y, at(d.entries[each.last].rank)+0.2*d.em, y)
+	}
+	d.paragraphUnder(label, top-bars-height, c.Center().X)
+	return true
+}
+
+// drawGauge shows the critical difference as a length, cut off at the axis's end.
+func (d rankDiagram) drawGauge(c draw.Canvas, end vg.Length) {
+	y, text := c.Max.Y+0.1*d.em, "CD = "+typeset(d.cd, 2)
+	c.StrokeLine2(axisLine, c.Min.X, y, min(end, c.Max.X), y)
+	for _, x := range []vg.Length{c.Min.X, end} {
+		if c.ContainsX(x) {
+			c.StrokeLine2(axisLine, x, y-0.25*d.em, x, y+0.25*d.em)
+		}
+	}
+	d.write(pt(max((c.Min.X+min(end, c.Max.X))/2, margin+d.textWidth(text)/2), y+0.85*d.em), draw.XCenter, black, text)
+}
+
+// drawAsRows gives each series a row with a dot. Right of the ranks, each bar
+// runs from the first row of a clique to its last.
+func (d rankDiagram) drawAsRows(label string) {
+	rows := make([]namedRow, len(d.entries))
+	for i, e := range d.entries {
+		rows[i] = d.newRow(e.name, 0)
+		rows[i].note = typeset(e.rank, 2)
+	}
+	rows = d.fitRows(rows, 2*d.em)
+	if d.hasCD() {
+		label += "; CD = " + typeset(d.cd, 2)
+	}
+	var lanes []int // each bar's place: the first that has been free for a row
+	var ends []int  // the last row that each place reaches
+	for _, each := range d.cliques {
+		if each.first >= len(rows) {
+			break
+		}
+		lane := slices.IndexFunc(ends, func(end int) bool { return end+1 < each.first })
+		if lane < 0 {
+			lane, ends = len(ends), append(ends, 0)
+		}
+		lanes, ends[lane] = append(lanes, lane), each.last
+	}
+	pitch := min(0.5*d.em, 0.2*d.width/vg.Length(max(1, len(ends))))
+	x := newAxis(extent{d.x.low, d.x.high, true}, false, 0.03)
+	x.whole = true
+	d.Max.X -= times(len(ends), pitch) + 0.3*d.em
+	defer func() { d.Max.X = d.width - margin }()
+	marks := d.sharedMarks()
+	d.drawRows(rows, 1, label, func(int) *panel {
+		p := d.rowPanel("", x, rows, nil, false)
+		for i, row := range rows {
+			p.add(marks[row.name].scatter(d.em, plotter.XY{X: d.entries[i].rank, Y: row.middle}))
+		}
+		p.add(plotterFunc(func(c draw.Canvas, _ *plot.Plot) {
+			for i, lane := range lanes {
+				x, bottom := d.Max.X+times(lane+1, pitch), c.Min.Y
+				if last := d.cliques[i].last; last < len(rows) {
+					bottom = c.Y(p.Y.Norm(rows[last].middle)) - 0.4*d.em
+				}
+				c.StrokeLine2(draw.LineStyle{Color: black, Width: pitch / 2}, x, c.Y(p.Y.Norm(rows[d.cliques[i].first].middle))+0.4*d.em, x, bottom)
+			}
+		}))
+		return p
+	})
 }

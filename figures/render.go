@@ -67,18 +67,6 @@ func Render(ctx context.Context, report Report, style Style, jobs int) (map[stri
 	return out.files, nil
 }
 
-func (f Figure) draw(style Style, shown []string, marks map[string]mark) *sheet.Sheet {
-	width, _ := style.width(f.Wide)
-	b := &board{Sheet: &sheet.Sheet{Width: width, Height: margin}, style: style, em: vg.Length(style.FontSize), shown: shown, marks: marks}
-	f.Chart.draw(b)
-	if column, _ := style.width(false); column < width && b.InkWidth()+b.em < column {
-		f.Wide = false
-		return f.draw(style, shown, marks)
-	}
-	b.Height += margin
-	return b.Sheet
-}
-
 func macros(numbers []Number) []byte {
 	list := make([]latex.Macro, len(numbers))
 	for i, n := range numbers {

@@ -102,15 +102,26 @@ func TestFigureWithoutATableGetsOne(t *testing.T) {
 	}
 }
 
+type svgGroup struct {
+	Texts  []string   `xml:"text"`
+	Groups []svgGroup `xml:"g"`
+}
+
+// texts returns a group's own texts after those of the groups in it.
+func (g svgGroup) texts() (texts []string) {
+	for _, inner := range g.Groups {
+		texts = append(texts, inner.texts()...)
+	}
+	return append(texts, g.Texts...)
+}
+
 func svgTexts(t *testing.T, svg []byte) []string {
 	t.Helper()
-	var parsed struct {
-		Texts []string `xml:"text"`
-	}
+	var parsed svgGroup
 	if err := xml.Unmarshal(svg, &parsed); err != nil {
 		t.Fatal(err)
 	}
-	return parsed.Texts
+	return parsed.texts()
 }
 
 func TestNamesStayText(t *testing.T) {
@@ -139,7 +150,7 @@ func TestLabelsAndShow(t *testing.T) {
 	style.Show = map[string][]string{"faults": {"c", "a"}}
 	files := render(t, smallReport("a", "b", "c"), style, 2)
 	words := slices.DeleteFunc(svgTexts(t, files["figures/faults.svg"]), func(text string) bool { return looksNumeric([]string{text}) })
-	if want := []string{"c", "Ours", "Bugs", "Budget"}; !slices.Equal(words, want) {
+	if want := []string{"Bugs", "c", "Ours", "Budget"}; !slices.Equal(words, want) {
 		t.Errorf("the figure says %q, want %q", words, want)
 	}
 	if !bytes.Contains(files["tables/scores.md"], []byte("| Ours ")) || bytes.Contains(files["tables/scores.csv"], []byte("Ours")) {

@@ -64,16 +64,6 @@ type Figure struct {
 
 func (f Figure) dataName() string { return cmp.Or(f.Data, "figure-"+f.Name) }
 
-// A Chart is one of [Curves], [Dots], [CriticalDifference], [Heatmap] and
-// [Tree]. Each holds a table and the names of the columns that it draws.
-// Series, rows and panels appear in the table's order.
-type Chart interface {
-	data() *results.Table
-	series() seriesSet
-	// draw fills the board from the top and leaves its Height set.
-	draw(b *board)
-}
-
 // A Number is a headline result. The name "on-off faults" gives the macro
 // \OnOffFaults. Digits are spelled out, since LaTeX allows only letters.
 type Number struct {

@@ -2,21 +2,33 @@ package sheet
 
 import (
 	"bytes"
+	"encoding/xml"
 	"image/color"
 	"image/png"
+	"math"
 	"regexp"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 var red = color.NRGBA{R: 200, G: 30, B: 10, A: 255}
 
+// sheetWith returns a red square in the top left corner, and a red text.
+func sheetWith(text string) *Sheet {
+	s := &Sheet{Width: vg.Inch, Height: 2 * vg.Inch}
+	c := draw.NewCanvas(s, s.Width, 0)
+	c.FillPolygon(red, []vg.Point{{}, {X: 36}, {X: 36, Y: -36}, {Y: -36}})
+	style := TextStyle(20)
+	style.Color = red
+	c.FillText(style, vg.Point{X: 40, Y: -104}, text)
+	return s
+}
+
 func TestPNGDecodes(t *testing.T) {
-	s := Sheet{Width: vg.Inch, Height: 2 * vg.Inch}
-	s.Fill(red, vg.Point{}, vg.Point{X: 36}, vg.Point{X: 36, Y: 36}, vg.Point{Y: 36})
-	s.Write(Text{String: "█", At: vg.Point{X: 40, Y: 100}, Size: 20, Color: red})
-	data, err := s.PNG()
+	data, err := sheetWith("█").PNG()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,9 +47,7 @@ func TestPNGDecodes(t *testing.T) {
 func TestPDFEmbedsItsOwnSubset(t *testing.T) {
 	names := map[string]bool{}
 	for _, text := range []string{"α ≥ ε", "Größe"} {
-		s := Sheet{Width: vg.Inch, Height: vg.Inch}
-		s.Write(Text{String: text, Size: 8, Color: red})
-		data, err := s.PDF()
+		data, err := sheetWith(text).PDF()
 		if err != nil || !bytes.Contains(data, []byte("/FontFile2")) {
 			t.Fatalf("no embedded font (%v)", err)
 		}
@@ -51,5 +61,39 @@ func TestPDFEmbedsItsOwnSubset(t *testing.T) {
 func TestPrintable(t *testing.T) {
 	if got, want := Printable(" Gro\u0308ße\n α\x00測"), "Größe α[U+0000][U+6E2C]"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestSVGTextStaysTextAndStatesItsLength(t *testing.T) {
+	const text = `<b>"α"</b> style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`
+	svg := sheetWith(text + "\n00").SVG()
+	var parsed struct {
+		Fonts string `xml:"font-family,attr"`
+		Texts []struct {
+			Text   string  `xml:",chardata"`
+			Length float64 `xml:"textLength,attr"`
+			Style  string  `xml:"style,attr"`
+		} `xml:"g>g>text"`
+	}
+	if err := xml.Unmarshal(svg, &parsed); err != nil || !bytes.HasPrefix(svg, []byte("<svg ")) || parsed.Fonts == "" || len(parsed.Texts) != 2 {
+		t.Fatalf("%v in %s", err, svg)
+	}
+	// A digit of Helvetica is 0.556 ems wide.
+	if digits := parsed.Texts[1]; parsed.Texts[0].Text != text || math.Abs(digits.Length-2*0.556*20) > 0.02 || digits.Style != "font-size:20px;fill:#C81E0A" {
+		t.Errorf("the texts are %+v", parsed.Texts)
+	}
+}
+
+func TestThinKeepsPeaks(t *testing.T) {
+	var path vg.Path
+	for i := range 100_000 {
+		path.Line(vg.Point{X: vg.Length(i) / 500})
+	}
+	path[31_415].Pos.Y, path[31_420].Pos.Y = 50, -50
+	kept := thin(path)
+	for _, i := range []int{0, 31_415, 31_420, len(path) - 1} {
+		if !slices.ContainsFunc(kept, func(c vg.PathComp) bool { return c.Pos == path[i].Pos }) || len(kept) > 8 {
+			t.Fatalf("kept %v", kept)
+		}
 	}
 }
