@@ -3,15 +3,22 @@ package figures
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"onoff/figures/internal/latex"
 )
 
 // markdown returns a table in GitHub's Markdown, padded so that it also reads as plain text.
 func markdown(v view) []byte {
 	const widestPadded = 72
 	lines := make([]string, 2+len(v.Columns[0].Cells))
-	for _, c := range v.Columns {
+	columns := slices.Clip(v.Columns)
+	if v.Remarks != nil {
+		columns = append(columns, latex.Column{Header: "Caveats", Cells: v.Remarks})
+	}
+	for _, c := range columns {
 		cells := []string{markdownText(c.Header), ""}
 		for _, cell := range c.Cells {
 			cells = append(cells, markdownText(cell))
@@ -31,6 +38,9 @@ func markdown(v view) []byte {
 	}
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "**%s**\n\n%s|\n", markdownText(v.Caption), strings.Join(lines, "|\n"))
+	for _, note := range v.Footnotes {
+		fmt.Fprintf(&out, "\n%s\n", markdownText(note))
+	}
 	if v.Note != "" {
 		fmt.Fprintf(&out, "\nNote: %s\n", markdownText(v.Note))
 	}

@@ -2,12 +2,17 @@ package figures
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed" // the page's template and style
 	"fmt"
+	"html"
 	"html/template"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
+
+	"onoff/figures/internal/glossary"
 )
 
 var (
@@ -19,161 +24,214 @@ var (
 	pageTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(pageHTML)) })
 )
 
-type link struct{ Text, Path string }
-
+// pageData is what page.html shows. Text of the type template.HTML was escaped
+// when its terms were linked.
 type pageData struct {
 	Title    string
-	Intro    []string
+	Home     *link // to the first page, from another
 	CSS      template.CSS
+	Opening  pageSection
+	Intro    []template.HTML
 	Sections []pageSection
+	Groups   []pageGroup
 	Files    []link
+	Terms    []pageTerm
 }
 
 type pageSection struct {
-	Heading           string
-	Paragraphs, Items []string
+	ID, Title         string
+	Heading           template.HTML
+	Paragraphs, Items []template.HTML
 	Figures           []pageFigure
 	Tables            []pageTable
 	Downloads         []pageTable // CSV only
 }
 
 type pageFigure struct {
-	Name, Caption string
-	SVG           template.HTML
-	Width         int // in pixels
-	Links         []link
+	Name, Description string
+	Caption           template.HTML
+	Picture           inlineSVG
+	Narrow            *inlineSVG // for a phone
+	Terms, Links      []link
 }
 
-type pageTable struct {
-	Name, Caption, Note string
-	Headers             []pageCell
-	Rows                []pageRow
-	Tally               []pageCell // how many rows have each verdict
-	Long                bool
-	Links               []link
+type inlineSVG struct {
+	SVG   template.HTML
+	Width int // in pixels
 }
 
-type pageRow struct {
-	Cells       []pageCell
-	StartsGroup bool
+type pageGroup struct {
+	Name  string
+	Pages []link
 }
 
-type pageCell struct{ Text, Header, Class string }
+type pageTerm struct {
+	ID, Name string
+	Meaning  template.HTML
+}
 
-// page returns report.html, given the other files.
-func (o *output) page(report Report, style Style) ([]byte, error) {
-	data := pageData{Title: report.Title, Intro: report.Intro, CSS: template.CSS(pageCSS)}
-	for _, s := range claimsFirst(report.Sections) {
-		section := pageSection{Heading: s.Heading, Paragraphs: s.Paragraphs, Items: s.Items}
-		for _, f := range s.Figures {
-			if shown, ok := style.Show[fileName(f.Name)]; ok {
-				f.Caption += " The config chose what is shown: " + strings.Join(shown, ", ") + "."
-			}
-			section.Figures = append(section.Figures, f.forPage(o.widths[f.Name].Points()/style.FontSize, o.files))
+// A pageWriter writes a document's HTML, and collects the terms that it uses.
+type pageWriter struct {
+	*document
+	targets map[string]link
+	used    map[*glossary.Entry]bool
+	linked  map[*glossary.Entry]bool // in this paragraph or row: once is enough
+}
+
+// page returns the document's HTML, given its other files.
+func (d *document) page(data pageData, intro []string) ([]byte, error) {
+	w := &pageWriter{document: d, targets: linkTargets(d.sections, d.pages), used: map[*glossary.Entry]bool{}, linked: map[*glossary.Entry]bool{}}
+	data.CSS, data.Intro, data.Groups = template.CSS(pageCSS), w.paragraphs(intro), groups(d.pages)
+	for i, s := range d.sections {
+		if i == 0 && data.Home == nil {
+			data.Opening = w.section(s, i)
+		} else {
+			data.Sections = append(data.Sections, w.section(s, i))
 		}
-		for _, t := range s.Tables {
-			if t.CSVOnly {
-				section.Downloads = append(section.Downloads, t.forPage(style, o.files))
-			} else {
-				section.Tables = append(section.Tables, t.forPage(style, o.files))
-			}
-		}
-		data.Sections = append(data.Sections, section)
 	}
-	for _, t := range report.Data {
-		data.Files = append(data.Files, link{fmt.Sprintf("%s rows of raw values, for pandas or R", typeset(float64(t.Len()), 0)), dataPath(t.Name)})
-	}
-	if len(report.Numbers) > 0 {
-		data.Files = append(data.Files, link{"the headline numbers as LaTeX macros", "numbers.tex"})
-	}
+	data.Terms = w.explanations()
 	var out bytes.Buffer
 	err := pageTemplate().Execute(&out, data)
 	return out.Bytes(), err
 }
 
-func claimsFirst(sections []Section) []Section {
-	at := slices.IndexFunc(sections, func(s Section) bool {
-		return slices.ContainsFunc(s.Tables, func(t Table) bool { return t.Data.Name == "claims" })
-	})
-	if at < 0 {
-		return sections
+// files lists what no section links to.
+func (r Report) files() (files []link) {
+	for _, t := range r.Data {
+		files = append(files, link{fmt.Sprintf("%s rows of raw values, for pandas or R", typeset(float64(t.Len()), 0)), dataPath(t.Name)})
 	}
-	return slices.Concat(sections[at:at+1], sections[:at], sections[at+1:])
+	if len(r.Numbers) > 0 {
+		files = append(files, link{"the headline numbers as LaTeX macros", "numbers.tex"})
+	}
+	return files
 }
 
-// existing drops links to files that the report lacks.
-func existing(files map[string][]byte, links ...link) []link {
-	return slices.DeleteFunc(links, func(l link) bool { return files[l.Path] == nil })
+// groups lists the pages by group, both in the order given.
+func groups(pages []Page) (groups []pageGroup) {
+	at := map[string]int{}
+	for _, p := range pages {
+		if _, seen := at[p.Group]; !seen {
+			at[p.Group], groups = len(groups), append(groups, pageGroup{Name: p.Group})
+		}
+		group := &groups[at[p.Group]]
+		group.Pages = append(group.Pages, link{p.Name, pagePath(p.Name)})
+	}
+	return groups
 }
 
-func (f Figure) forPage(ems float64, files map[string][]byte) pageFigure {
-	const textPixels = 14 // the size at which a figure's text is shown
+func (w *pageWriter) section(s Section, position int) pageSection {
+	section := pageSection{
+		ID: s.id(position), Title: w.terms.Plain(s.Heading), Heading: w.paragraph(s.Heading),
+		Paragraphs: w.paragraphs(s.Paragraphs), Items: w.paragraphs(s.Items),
+	}
+	for _, text := range s.Quoted {
+		section.Items = append(section.Items, template.HTML(html.EscapeString(text)))
+	}
+	for _, f := range s.Figures {
+		section.Figures = append(section.Figures, w.figure(f))
+	}
+	for _, t := range s.Tables {
+		if t.CSVOnly {
+			section.Downloads = append(section.Downloads, w.table(t))
+		} else {
+			section.Tables = append(section.Tables, w.table(t))
+		}
+	}
+	return section
+}
+
+func (w *pageWriter) figure(f Figure) pageFigure {
+	drawn, caption := w.drawings[f.Name], w.caption(f.InPaper, f.Caption)
+	if shown, ok := w.style.Show[fileName(f.Name)]; ok {
+		caption += " The config chose what is shown: " + strings.Join(shown, ", ") + "."
+	}
+	links := w.links(link{"Data (CSV)", tablePath(f.dataName(), "csv")}, link{"Data (Arrow)", dataPath(f.Data)})
+	if len(links) == 0 && w.folder != "" {
+		links = []link{{"Data (CSV)", "../" + tablePath(f.Data, "csv")}}
+	}
 	return pageFigure{
-		Name: fileName(f.Name), Caption: f.Caption, Width: int(ems * textPixels),
-		SVG: template.HTML(files[figurePath(f.Name, "svg")]), // its text is escaped
-		Links: existing(files,
-			link{"Data (CSV)", tablePath(f.dataName(), "csv")}, link{"Data (Arrow)", dataPath(f.Data)},
-			link{"PDF", figurePath(f.Name, "pdf")}, link{"SVG", figurePath(f.Name, "svg")}, link{"PNG", figurePath(f.Name, "png")}),
+		Name: fileName(f.Name), Description: w.terms.Plain(caption), Caption: w.paragraph(caption),
+		Picture: drawn.picture, Narrow: drawn.narrow, Terms: w.termsAmong(drawn.series),
+		Links: append(links, w.links(
+			link{"PDF", figurePath(f.Name, "pdf")}, link{"SVG", figurePath(f.Name, "svg")}, link{"PNG", figurePath(f.Name, "png")})...),
 	}
 }
 
-var verdicts = []string{"reproduced", "partly", "not reproduced", "met", "missed"}
-
-func verdictClass(verdict string) string { return "verdict " + strings.ReplaceAll(verdict, " ", "-") }
-
-func (t Table) forPage(style Style, files map[string][]byte) pageTable {
-	const mostRows, mostUnscrolled = 2000, 36
-	name := t.Data.Name
-	p := pageTable{Name: fileName(name), Caption: t.Caption, Note: t.Note, Links: existing(files,
-		link{"CSV", tablePath(name, "csv")}, link{"Markdown", tablePath(name, "md")}, link{"LaTeX", tablePath(name, "tex")})}
-	if t.CSVOnly {
-		return p
-	}
-	v := t.view(style)
-	p.Rows = make([]pageRow, min(len(v.GroupStarts), mostRows))
-	if len(p.Rows) < len(v.GroupStarts) {
-		p.Note += fmt.Sprintf(" These are the first %d rows; the files have all %d.", mostRows, len(v.GroupStarts))
-	}
-	for _, c := range v.Columns {
-		class := "name"
-		if c.Numeric {
-			class = "number"
-		} else if slices.ContainsFunc(c.Cells, func(cell string) bool { return len(cell) > 28 }) {
-			class = "prose"
-		}
-		p.Headers = append(p.Headers, pageCell{Text: c.Header, Class: class})
-		for row := range p.Rows {
-			cell := pageCell{Text: c.Cells[row], Class: class}
-			if slices.Contains(verdicts, cell.Text) {
-				cell.Class = verdictClass(cell.Text)
-			}
-			if name == "claims" {
-				cell.Header = c.Header // narrow screens show each claim as a card
-			}
-			p.Rows[row] = pageRow{append(p.Rows[row].Cells, cell), v.GroupStarts[row]}
+// links returns, as seen from the page, the links to files that the document has.
+func (w *pageWriter) links(wanted ...link) (links []link) {
+	for _, l := range wanted {
+		if path := w.folder + l.Path; w.files[path] != nil {
+			links = append(links, link{l.Text, strings.TrimPrefix(path, pagesFolder)})
 		}
 	}
-	if name == "claims" {
-		p.Tally = tally(p.Rows)
-	} else {
-		p.Long = len(p.Rows) > mostUnscrolled
-	}
-	return p
+	return links
 }
 
-// tally counts the rows that have each verdict.
-func tally(rows []pageRow) []pageCell {
-	var counts []pageCell
-	for _, verdict := range verdicts {
-		count := 0
-		for _, row := range rows {
-			if slices.ContainsFunc(row.Cells, func(c pageCell) bool { return c.Text == verdict }) {
-				count++
-			}
+func (w *pageWriter) paragraphs(texts []string) []template.HTML {
+	paragraphs := make([]template.HTML, len(texts))
+	for i, text := range texts {
+		paragraphs[i] = w.paragraph(text)
+	}
+	return paragraphs
+}
+
+func (w *pageWriter) paragraph(text string) template.HTML {
+	clear(w.linked)
+	return template.HTML(w.prose(text))
+}
+
+// prose escapes a text, and links each term that the paragraph has not linked yet.
+func (w *pageWriter) prose(text string) string {
+	var out strings.Builder
+	for _, span := range w.terms.Split(text) {
+		markup := html.EscapeString(span.Text)
+		if span.Code {
+			markup = "<code>" + markup + "</code>"
 		}
-		if count > 0 {
-			counts = append(counts, pageCell{Text: fmt.Sprintf("%d %s", count, verdict), Class: verdictClass(verdict)})
+		if !w.linked[span.Entry] {
+			markup = w.term(markup, span.Entry)
+		}
+		out.WriteString(markup)
+	}
+	return out.String()
+}
+
+// term links markup to its entry, if it has one.
+func (w *pageWriter) term(markup string, e *glossary.Entry) string {
+	if e == nil {
+		return markup
+	}
+	w.used[e], w.linked[e] = true, true
+	return `<a class="term" href="#` + termID(e) + `">` + markup + "</a>"
+}
+
+// termsAmong links the names that are terms, for a figure or a table in which they cannot be linked.
+func (w *pageWriter) termsAmong(names []string) (links []link) {
+	for _, name := range names {
+		if e := w.terms.Name(name); e != nil {
+			w.used[e] = true
+			links = append(links, link{w.style.label(name), "#" + termID(e)})
 		}
 	}
-	return counts
+	return links
+}
+
+func termID(e *glossary.Entry) string {
+	return "term-" + fileName(strings.ReplaceAll(e.Name, " ", "_"))
+}
+
+// explanations returns the terms that the page uses, and those that their meanings use.
+func (w *pageWriter) explanations() []pageTerm {
+	explained := map[*glossary.Entry]pageTerm{}
+	for len(explained) < len(w.used) {
+		for _, e := range slices.Collect(maps.Keys(w.used)) {
+			if _, done := explained[e]; !done {
+				w.linked = map[*glossary.Entry]bool{e: true}
+				explained[e] = pageTerm{termID(e), e.Name, template.HTML(w.prose(e.Meaning))}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(explained), func(a, b pageTerm) int {
+		return cmp.Or(cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Meaning, b.Meaning))
+	})
 }

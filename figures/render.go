@@ -2,16 +2,22 @@ package figures
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"html/template"
+	"maps"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/plot/vg"
 
+	"onoff/figures/internal/glossary"
 	"onoff/figures/internal/latex"
 	"onoff/figures/internal/sheet"
 	"onoff/figures/results"
@@ -24,47 +30,123 @@ func Render(ctx context.Context, report Report, style Style, jobs int) (map[stri
 	if err := style.Validate(); err != nil {
 		return nil, err
 	}
-	var figures []Figure
-	var tables []Table
-	for _, s := range report.Sections {
-		figures, tables = append(figures, s.Figures...), append(tables, s.Tables...)
+	d := newDocument(report, report.sections(), report.Pages, style)
+	if len(report.Pages) == 0 {
+		d.style = style
 	}
-	shown, err := chooseSeries(figures, style)
+	d.files["numbers.tex"] = macros(report.Numbers)
+	tasks, err := d.tasks()
 	if err != nil {
 		return nil, err
 	}
-	marks := assignMarks(report.Series, figures, shown)
-
-	out := &output{files: map[string][]byte{"numbers.tex": macros(report.Numbers)}, widths: map[string]vg.Length{}}
+	for _, t := range report.Data {
+		tasks = append(tasks, func() error { return d.add(dataPath(t.Name), t.MarshalArrow) })
+	}
+	for _, p := range report.Pages {
+		if p.Sections != nil {
+			tasks = append(tasks, func() error { return d.addPage(report, p, style) })
+		}
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(max(1, jobs))
-	start := func(job func() error) {
+	for _, task := range tasks {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			return job()
+			return task()
 		})
 	}
-	for _, t := range report.Data {
-		start(func() error { return out.add(dataPath(t.Name), t.MarshalArrow) })
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
+	d.files["report.html"], err = d.page(pageData{Title: report.Title, Files: report.files()}, report.Intro)
+	return d.files, err
+}
+
+// RenderPage returns the files of one page of a report, as Render would. Of the
+// report it reads only Title, Series, Authors, Topic, Terms and Names.
+func RenderPage(report Report, page Page, style Style) (map[string][]byte, error) {
+	if err := style.Validate(); err != nil {
+		return nil, err
+	}
+	report.Names = append([]string{page.Name}, report.Names...)
+	d := newDocument(report, page.Sections, nil, style)
+	d.folder = pagesFolder + fileName(page.Name) + "/"
+	tasks, err := d.tasks()
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range tasks {
+		if err := task(); err != nil {
+			return nil, err
+		}
+	}
+	d.files[pagePath(page.Name)], err = d.page(pageData{Title: page.Name, Home: &link{report.Title, "../report.html"}}, page.Intro)
+	return d.files, err
+}
+
+// A document is one HTML page, with the files of its figures and tables.
+type document struct {
+	sections []Section
+	pages    []Page // that it lists
+	folder   string // of its files; empty for the first page
+	series   []string
+	authors  string
+	style    Style
+	terms    *glossary.Glossary
+
+	mu       sync.Mutex // several goroutines add to these
+	files    map[string][]byte
+	drawings map[string]drawing // by figure
+}
+
+// A drawing is what the page needs of a figure.
+type drawing struct {
+	picture inlineSVG
+	narrow  *inlineSVG
+	series  []string
+}
+
+func newDocument(r Report, sections []Section, pages []Page, style Style) *document {
+	var own []*glossary.Entry
+	for _, t := range r.Terms {
+		own = append(own, glossary.NewEntry(t.Name, t.Meaning))
+	}
+	names := slices.Clone(r.Names)
+	for _, p := range pages {
+		names = append(names, p.Name)
+	}
+	for _, t := range tablesOf(sections) {
+		if !t.CSVOnly && t.Data.Has("subject") {
+			names = append(names, t.Data.Distinct("subject")...)
+		}
+	}
+	return &document{
+		sections: sections, pages: pages, series: r.Series, authors: r.Authors, style: style.limitedTo(figuresOf(sections)),
+		terms: glossary.New(string(cmp.Or(r.Topic, Strategies)), own, names),
+		files: map[string][]byte{}, drawings: map[string]drawing{},
+	}
+}
+
+// tasks returns the work of making each figure's and each table's files.
+func (d *document) tasks() (tasks []func() error, err error) {
+	figures, tables := figuresOf(d.sections), tablesOf(d.sections)
+	shown, err := chooseSeries(figures, d.style)
+	if err != nil {
+		return nil, err
+	}
+	marks := assignMarks(d.series, figures, shown)
 	for i, f := range figures {
-		start(func() error { return out.addFigure(f.Name, f.draw(style, shown[i], marks)) })
+		tasks = append(tasks, func() error { return d.addFigure(f, shown[i], marks) })
 		if f.Data == "" {
 			tables = append(tables, Table{Data: results.New(f.dataName(), f.Chart.data().Columns...), CSVOnly: true})
 		}
 	}
 	for _, t := range tables {
-		start(func() error { return out.addTable(t, style) })
+		tasks = append(tasks, func() error { return d.addTable(t) })
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	if out.files["report.html"], err = out.page(report, style); err != nil {
-		return nil, err
-	}
-	return out.files, nil
+	return tasks, nil
 }
 
 func macros(numbers []Number) []byte {
@@ -75,40 +157,66 @@ func macros(numbers []Number) []byte {
 	return latex.Macros(list)
 }
 
-// An output collects files from several goroutines.
-type output struct {
-	mu     sync.Mutex
-	files  map[string][]byte
-	widths map[string]vg.Length // by figure
-}
-
-func (o *output) add(path string, encode func() ([]byte, error)) error {
+func (d *document) add(path string, encode func() ([]byte, error)) error {
+	path = d.folder + path
 	data, err := encode()
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if _, taken := o.files[path]; taken {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if _, taken := d.files[path]; taken {
 		return fmt.Errorf("%s: two parts of the report have this name", path)
 	}
-	o.files[path] = data
+	d.files[path] = data
 	return nil
 }
 
-func (o *output) addFigure(name string, drawing *sheet.Sheet) error {
-	o.mu.Lock()
-	o.widths[name] = drawing.Width
-	o.mu.Unlock()
-	return errors.Join(
-		o.add(figurePath(name, "pdf"), drawing.PDF),
-		o.add(figurePath(name, "svg"), func() ([]byte, error) { return drawing.SVG(), nil }),
-		o.add(figurePath(name, "png"), drawing.PNG),
-	)
+func (d *document) addBytes(path string, data []byte) error {
+	return d.add(path, func() ([]byte, error) { return data, nil })
 }
 
-func (o *output) addTable(t Table, style Style) error {
-	err := o.add(tablePath(t.Data.Name, "csv"), func() ([]byte, error) {
+func (d *document) addPage(report Report, page Page, style Style) error {
+	files, err := RenderPage(report, page, style)
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		err = cmp.Or(err, d.addBytes(path, files[path]))
+	}
+	return err
+}
+
+// addFigure draws a figure. A subject's figure gets only the PDF file, since a
+// study may have hundreds, and a PNG file takes longer than all the rest of a page.
+func (d *document) addFigure(f Figure, shown []string, marks map[string]mark) error {
+	full := f.draw(d.style, shown, marks)
+	svg := full.SVG()
+	drawn := drawing{picture: d.picture(full, svg), series: shown}
+	if _, isTree := f.Chart.(Tree); isTree && f.Wide {
+		f.Wide = false
+		if narrow := f.draw(d.style, shown, marks); narrow.Width < full.Width {
+			drawn.narrow = new(d.picture(narrow, narrow.SVG()))
+		}
+	}
+	d.mu.Lock()
+	d.drawings[f.Name] = drawn
+	d.mu.Unlock()
+	if err := d.add(figurePath(f.Name, "pdf"), full.PDF); err != nil || d.folder != "" {
+		return err
+	}
+	return errors.Join(d.addBytes(figurePath(f.Name, "svg"), svg), d.add(figurePath(f.Name, "png"), full.PNG))
+}
+
+func (d *document) picture(s *sheet.Sheet, svg []byte) inlineSVG {
+	const textPixels = 14 // the size at which a figure's text is shown
+	element := svg[bytes.Index(svg, []byte("<svg")):]
+	return inlineSVG{SVG: template.HTML(element), Width: int(s.Width.Points() / d.style.FontSize * textPixels)} // its text is escaped
+}
+
+// mostRowsSet is how many rows the Markdown and LaTeX files have at most: some 25 printed pages.
+const mostRowsSet = 1000
+
+func (d *document) addTable(t Table) error {
+	name := t.Data.Name
+	err := d.add(tablePath(name, "csv"), func() ([]byte, error) {
 		var csv bytes.Buffer
 		err := t.Data.Write(&csv, results.FormatCSV)
 		return csv.Bytes(), err
@@ -116,13 +224,20 @@ func (o *output) addTable(t Table, style Style) error {
 	if err != nil || t.CSVOnly {
 		return err
 	}
-	v := t.view(style)
-	return errors.Join(
-		o.add(tablePath(t.Data.Name, "md"), func() ([]byte, error) { return markdown(v), nil }),
-		o.add(tablePath(t.Data.Name, "tex"), func() ([]byte, error) { return v.Bytes(), nil }),
-	)
+	v := d.view(t, mostRowsSet)
+	if rows := t.shown().Len(); rows > mostRowsSet {
+		v.Caption += fmt.Sprintf(" These are the first %d of %d rows; %s.csv has them all.", mostRowsSet, rows, v.Name)
+	}
+	if d.folder != "" {
+		v.Name = path.Base(d.folder) + "-" + v.Name // so that labels differ between subjects
+		return d.addBytes(tablePath(name, "tex"), v.Bytes())
+	}
+	return errors.Join(d.addBytes(tablePath(name, "md"), markdown(v)), d.addBytes(tablePath(name, "tex"), v.Bytes()))
 }
 
+const pagesFolder = "pages/"
+
+func pagePath(name string) string           { return pagesFolder + fileName(name) + ".html" }
 func figurePath(name, format string) string { return "figures/" + fileName(name) + "." + format }
 func tablePath(name, format string) string  { return "tables/" + fileName(name) + "." + format }
 func dataPath(name string) string           { return "data/" + fileName(name) + ".arrow" }

@@ -2,6 +2,7 @@ package figures
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -13,42 +14,125 @@ import (
 // noValue stands in a table for a number that is undefined.
 const noValue = "–"
 
-// A view is a table as readers see it, in every format.
-type view = latex.Table
+// A view is the first rows of a table as readers see them, in every format.
+type view struct {
+	latex.Table
+	source Table
+	rows   *results.Table // the values behind the cells
+	names  []string       // of the columns
 
-func (t Table) view(style Style) view {
-	shown := cmp.Or(t.View, t.Data)
-	v := view{Name: fileName(t.Data.Name), Caption: cmp.Or(t.Caption, heading(t.Data.Name)), Note: t.Note}
-	for i := range shown.Columns {
-		c := &shown.Columns[i]
-		cells := make([]string, c.Len())
+	evidence, caveats []string // by row; nil if no row has any
+}
+
+func (t Table) shown() *results.Table { return cmp.Or(t.View, t.Data) }
+
+func (d *document) view(t Table, mostRows int) view {
+	v := view{source: t, rows: t.shown().Head(mostRows)}
+	v.Name, v.Note = fileName(t.Data.Name), d.terms.Plain(t.Note)
+	v.Caption = d.terms.Plain(d.caption(t.InPaper, cmp.Or(t.Caption, heading(t.Data.Name)+".")))
+	v.evidence, v.caveats = t.optionalTexts(evidenceColumn), t.optionalTexts(caveatsColumn)
+	for _, caveats := range v.caveats[:min(len(v.caveats), mostRows)] {
+		v.Remarks = append(v.Remarks, d.terms.Plain(strings.Join(items(caveats, "\n"), " ")))
+	}
+	var notes []string
+	for i := range v.rows.Columns {
+		c := &v.rows.Columns[i]
+		if c.Kind == results.TextKind && (c.Name == evidenceColumn || c.Name == caveatsColumn) && !t.headsWithValue(c.Name) {
+			continue
+		}
+		cells := d.cells(c, t.verbatim(c.Name))
+		numeric := c.Kind != results.TextKind || i > 0 && looksNumeric(cells)
 		for row := range cells {
-			if cells[row] = cellText(c, row); c.Kind == results.TextKind {
-				cells[row] = style.label(cells[row])
+			if note := c.Note(row); note != "" {
+				if !slices.Contains(notes, note) {
+					v.Footnotes = append(v.Footnotes, noteMark(len(notes))+" "+d.terms.Plain(note))
+					notes = append(notes, note)
+				}
+				cells[row] += noteMark(slices.Index(notes, note))
 			}
 		}
-		numeric := c.Kind != results.TextKind || i > 0 && looksNumeric(cells)
-		v.Columns = append(v.Columns, latex.Column{Header: t.header(c.Name, style), Cells: cells, Numeric: numeric})
+		v.names = append(v.names, c.Name)
+		v.Columns = append(v.Columns, latex.Column{Header: t.header(c.Name, d.style), Cells: cells, Numeric: numeric})
 	}
 	v.GroupStarts = groupStarts(v.Columns[0].Cells)
 	return v
+}
+
+func (d *document) cells(c *results.Column, verbatim bool) []string {
+	cells := make([]string, c.Len())
+	for row := range cells {
+		text := cellText(c, row)
+		if c.Kind == results.TextKind {
+			if text = d.style.label(text); !verbatim {
+				text = d.terms.Plain(text)
+			}
+		}
+		cells[row] = text
+	}
+	return cells
+}
+
+// noteMark returns the sign of a table's nth note, from 0. A raised digit would look like a power.
+func noteMark(n int) string {
+	if signs := []string{"†", "‡", "§"}; n < len(signs) {
+		return signs[n]
+	}
+	return fmt.Sprintf("†(%d)", n+1)
+}
+
+// caption starts with the paper's number for what a figure or table redoes,
+// and says at once that the data are not the authors'.
+func (d *document) caption(inPaper, text string) string {
+	if inPaper == "" {
+		return text
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s of %s, redone with our data. %s", inPaper, cmp.Or(d.authors, "the paper"), text))
+}
+
+// optionalTexts returns a column that readers see, or nil if it is absent or empty.
+func (t Table) optionalTexts(column string) []string {
+	shown := t.shown()
+	if !shown.Has(column) || t.headsWithValue(column) || !slices.ContainsFunc(shown.Texts(column), func(text string) bool { return text != "" }) {
+		return nil
+	}
+	return shown.Texts(column)
+}
+
+// items returns the parts of a list that are not blank.
+func items(list, separator string) (items []string) {
+	for item := range strings.SplitSeq(list, separator) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (t Table) verbatim(column string) bool {
+	return slices.Contains(t.Verbatim, column) ||
+		slices.Contains([]string{"subject", "group", "test", "fault", "file", "category", "choice"}, column)
 }
 
 func (t Table) header(column string, style Style) string {
 	if text := cmp.Or(style.Labels[column], t.Headers[column]); text != "" {
 		return text
 	}
-	for _, c := range t.Data.Columns {
-		if t.View != nil && slices.Contains(c.Texts(), column) {
-			return column // a user's name, which the view has made a column
-		}
+	if t.headsWithValue(column) {
+		return column
 	}
 	return heading(column)
 }
 
+// headsWithValue reports whether the view has made a column of one of the
+// data's values, such as a subject's name.
+func (t Table) headsWithValue(column string) bool {
+	return t.View != nil && !t.Data.Has(column) &&
+		slices.ContainsFunc(t.Data.Columns, func(c results.Column) bool { return slices.Contains(c.Texts(), column) })
+}
+
 // heading turns a name such as faults_mean into words.
 func heading(name string) string {
-	if known, ok := map[string]string{"pd": "PD", "pf": "PF", "p": "p", "p_holm": "p (Holm)", "a12": "A12", "auc": "AUC"}[name]; ok {
+	if known, ok := map[string]string{"pd": "PD", "pf": "PF", "p": "p", "p_holm": "p (Holm)", "a12": "A12", "auc": "AUC", "apfd": "APFD", "apfdc": "APFDc"}[name]; ok {
 		return known
 	}
 	if name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {

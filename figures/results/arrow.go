@@ -3,6 +3,7 @@ package results
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ const (
 	nameKey     = "onoff.table"
 	kindKey     = "onoff.kind"
 	decimalsKey = "onoff.decimals"
+	notesKey    = "onoff.notes" // a JSON object, by row
 )
 
 // Compression costs a small table more time than it saves.
@@ -33,11 +35,19 @@ func (t *Table) Record() (arrow.Record, error) {
 			return nil, fmt.Errorf("table %s: column %s has %d rows, not %d", t.Name, c.Name, c.Len(), t.Len())
 		}
 		arrays[i] = c.Array()
-		fields[i] = arrow.Field{Name: c.Name, Type: arrays[i].DataType(), Nullable: true, Metadata: arrow.NewMetadata(
-			[]string{kindKey, decimalsKey}, []string{strconv.Itoa(int(c.Kind)), strconv.Itoa(c.Decimals)})}
+		fields[i] = arrow.Field{Name: c.Name, Type: arrays[i].DataType(), Nullable: true, Metadata: c.metadata()}
 	}
 	metadata := arrow.NewMetadata([]string{nameKey}, []string{t.Name})
 	return array.NewRecord(arrow.NewSchema(fields, &metadata), arrays, int64(t.Len())), nil
+}
+
+func (c *Column) metadata() arrow.Metadata {
+	keys, texts := []string{kindKey, decimalsKey}, []string{strconv.Itoa(int(c.Kind)), strconv.Itoa(c.Decimals)}
+	if len(c.notes) > 0 {
+		notes, _ := json.Marshal(c.notes) // such a map always has a JSON form
+		keys, texts = append(keys, notesKey), append(texts, string(notes))
+	}
+	return arrow.NewMetadata(keys, texts)
 }
 
 // MarshalArrow returns the table as an Arrow IPC (Feather 2) file. Text is
@@ -99,6 +109,11 @@ func columnOf(field arrow.Field, a arrow.Array) (Column, error) {
 		return Column{}, err
 	}
 	c, id := Column{Name: field.Name, Kind: Kind(kind), Decimals: decimals}, field.Type.ID()
+	if notes, ok := field.Metadata.GetValue(notesKey); ok {
+		if err := json.Unmarshal([]byte(notes), &c.notes); err != nil {
+			return c, err
+		}
+	}
 	switch {
 	case c.Kind == TextKind && !arrow.TypeEqual(field.Type, textType),
 		c.Kind != TextKind && id != arrow.FLOAT64 && id != arrow.INT64 && id != arrow.INT32:

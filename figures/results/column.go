@@ -27,7 +27,8 @@ type Column struct {
 	Name     string
 	Kind     Kind
 	Decimals int
-	values   *values // nil until there are any
+	values   *values        // nil until there are any
+	notes    map[int]string // by row
 }
 
 // values are in a builder while rows are added, and in its array once they are read.
@@ -75,7 +76,7 @@ func (c Column) WithNumbers(numbers []float64) Column {
 
 // empty returns a column like c with no values, and room for so many.
 func (c Column) empty(rows int) Column {
-	c.values = nil
+	c.values, c.notes = nil, nil
 	c.open().Resize(rows)
 	return c
 }

@@ -22,8 +22,9 @@ func (t *Table) Take(rows []int) *Table {
 	for i, c := range t.Columns {
 		taken.Columns[i] = c.empty(len(rows))
 		values := c.Array()
-		for _, row := range rows {
+		for to, row := range rows {
 			taken.Columns[i].addFrom(values, row)
+			taken.Columns[i].annotate(to, c.notes[row])
 		}
 	}
 	return taken
@@ -106,6 +107,7 @@ func (t *Table) Pivot(across, value string, keys ...string) *Table {
 			switch source, ok := sources[cell{row, heading}]; {
 			case ok:
 				c.addFrom(values, source)
+				c.annotate(row, from.notes[source])
 			case c.Kind == TextKind:
 				c.addText("")
 			default:

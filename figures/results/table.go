@@ -20,6 +20,7 @@ package results
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -97,7 +98,14 @@ func (t *Table) Distinct(column string) []string {
 // Append adds the rows of a table that has at least t's columns.
 func (t *Table) Append(other *Table) {
 	for i := range t.Columns {
-		t.Columns[i].addAll(other.Column(t.Columns[i].Name).Array())
+		c, from := &t.Columns[i], other.Column(t.Columns[i].Name)
+		if added := from.notes; len(added) > 0 {
+			c.notes = maps.Clone(c.notes) // other tables may share the column
+			for row, note := range added {
+				c.annotate(c.Len()+row, note)
+			}
+		}
+		c.addAll(from.Array())
 	}
 }
 

@@ -32,8 +32,10 @@ func Formats() []string {
 	return []string{string(FormatText), string(FormatCSV), string(FormatJSON)}
 }
 
-// Write writes the table in the given format.
+// Write writes the table in the given format. The notes on a column's values
+// are in a further column, NAME_note.
 func (t *Table) Write(w io.Writer, format Format) error {
+	t = t.withNoteColumns()
 	out := bufio.NewWriterSize(w, 64<<10)
 	var err error
 	switch format {

@@ -8,14 +8,20 @@ import (
 	"onoff/figures/internal/sheet"
 )
 
-// Sizes in points, for \footnotesize in a two-column paper.
-const (
-	em          = 8.2 // with the widths of Helvetica, no narrower than Times or Computer Modern
-	columnWidth = 262 // about 240 in Times; a wider font is scaled down
-	pageWidth   = 490
-	columnGap   = 8 // twice \tabcolsep
-	linesAPage  = 50
+// A paper is the room for a table: its widths in points, and its height in lines of \footnotesize.
+type paper struct{ columnWidth, textWidth, lines float64 }
 
+var (
+	twoColumns = paper{262, 490, 56} // a column is about 240 in Times; a wider font is scaled down
+	oneColumn  = paper{347, 347, 46} // llncs
+)
+
+// Sizes in points, for \footnotesize.
+const (
+	em        = 8.2 // with the widths of Helvetica, no narrower than Times or Computer Modern
+	columnGap = 8   // twice \tabcolsep
+
+	narrowestNote    = 19 * em
 	narrowestText    = 6 * em  // for a column that wraps
 	comfortableText  = 22 * em // any narrower, and the table is better across the page
 	longestWholeWord = 11 * em
@@ -105,40 +111,48 @@ func (l layout) fit(room, least float64) bool {
 
 // arrange fits columns to one column of the paper or else to both. Those that
 // overflow even then go to further layouts, which repeat the leading names.
-func arrange(columns []Column) (layouts []layout, wide bool) {
+func arrange(columns []Column, p paper) (layouts []layout, wide bool) {
 	all := make(layout, len(columns))
 	for i, c := range columns {
 		all[i] = measure(c)
 	}
-	if all.fit(columnWidth, comfortableText) {
+	if all.fit(p.columnWidth, comfortableText) {
 		return []layout{all}, false
 	}
 	keys := 0
-	for keys < len(all) && !all[keys].Numeric && all[:keys+1].narrow(0, false) < pageWidth/2 {
+	for keys < len(all) && !all[keys].Numeric && all[:keys+1].narrow(0, false) < p.textWidth/2 {
 		keys++
 	}
 	for start := keys; layouts == nil || start < len(all); {
 		end := min(start+1, len(all))
-		for end < len(all) && slices.Concat(all[:keys], all[start:end+1]).narrow(0, false) <= pageWidth {
+		for end < len(all) && slices.Concat(all[:keys], all[start:end+1]).narrow(0, false) <= p.textWidth {
 			end++
 		}
 		part := slices.Concat(all[:keys], all[start:end])
-		part.fit(pageWidth, 0)
+		part.fit(p.textWidth, 0)
 		layouts, start = append(layouts, part), end
 	}
-	return layouts, true
+	return layouts, p.textWidth > p.columnWidth
 }
 
-// pages splits the rows into even runs that each fit a page, and returns where each ends.
-func (l layout) pages() []int {
+// pages splits the rows into even runs that each fit a page with the caption
+// and the notes, and returns where each ends.
+func (t Table) pages(l layout, width, linesAPage float64) []int {
+	linesOf := func(text string, width float64) float64 { return math.Ceil(textWidth(text) / width) }
+	around := 1.3*linesOf(t.Caption, 0.85*width) + linesOf(t.Note+strings.Join(t.Footnotes, " "), 0.7*width) + float64(len(t.Footnotes))
+	linesAPage = max(linesAPage-around, linesAPage/4)
 	lines, total := make([]float64, len(l[0].Cells)), 0.0
 	for row := range lines {
 		lines[row] = 1
+		if t.GroupStarts[row] {
+			lines[row] += 0.3
+		}
 		for _, f := range l {
 			if f.wraps() {
-				lines[row] = max(lines[row], math.Ceil(textWidth(f.Cells[row])/f.width)+0.3)
+				lines[row] = max(lines[row], linesOf(f.Cells[row], 0.9*f.width)+0.3) // a ragged line is not full
 			}
 		}
+		lines[row] += linesOf(t.remark(row), 0.85*width)
 		total += lines[row]
 	}
 	share := total / math.Ceil(total/linesAPage)

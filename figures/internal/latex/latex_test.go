@@ -61,14 +61,15 @@ func TestEveryCellIsSetOnce(t *testing.T) {
 			}
 			table.Columns = append(table.Columns, column)
 		}
-		text := string(table.Bytes())
+		text := table.floats(twoColumns)
 		if narrow, wide := strings.Count(text, `\begin{table}`), strings.Count(text, `\begin{table*}`); narrow != size.narrow || wide != size.wide {
 			t.Errorf("%v gives %d narrow and %d wide floats", size, narrow, wide)
 		}
+		small := table.floats(oneColumn)
 		for _, column := range table.Columns[1:] {
 			for _, cell := range column.Cells {
-				if n := strings.Count(text, cell); n != 1 {
-					t.Fatalf("%v sets %s %d times", size, cell, n)
+				if n, m := strings.Count(text, cell), strings.Count(small, cell); n != 1 || m != 1 {
+					t.Fatalf("%v sets %s %d times, and %d times on a small page", size, cell, n, m)
 				}
 			}
 		}

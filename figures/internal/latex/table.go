@@ -1,7 +1,6 @@
 package latex
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -19,7 +18,9 @@ type Column struct {
 type Table struct {
 	Name, Caption, Note string
 	Columns             []Column
-	GroupStarts         []bool // rows that have space above them
+	GroupStarts         []bool   // rows that have space above them
+	Remarks             []string // nil, or for each row any caveats to set under it
+	Footnotes           []string // each starts with the mark that some cells end in
 }
 
 const preface = `% Needs booktabs. Input by itself, this is a float with a caption. Input
@@ -27,39 +28,75 @@ const preface = `% Needs booktabs. Input by itself, this is a float with a capti
 \par\ifinner\def\onofffloat#1{}\else\def\onofffloat#1{#1}\fi
 `
 
+// scaled prints box 0, and scales it down if it is wider than the line. It
+// warns if the type then falls below 85% of its size.
+const scaled = `\ifdim.85\wd0>\linewidth\PackageWarning{onoff}{A table is too wide for the line, and is set in small type}\fi
+\ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0\par
+`
+
 // Bytes returns the table as one float or, if it is too long or too wide for
-// a page, as several under one number.
+// a page, as several under one number. If a small page needs another
+// arrangement than a large one, the file has both and LaTeX chooses.
 func (t Table) Bytes() []byte {
-	layouts, wide := arrange(t.Columns)
-	float := "table"
+	large, small := t.floats(twoColumns), t.floats(oneColumn)
+	if strings.ReplaceAll(large, "{table*}", "{table}") == small {
+		return []byte(preface + large)
+	}
+	return []byte(preface + "\\ifdim\\textwidth>430pt % For a large page, such as IEEE's or ACM's.\n" + large +
+		"\\else % For a small page, such as that of llncs.\n" + small + "\\fi\n")
+}
+
+func (t Table) floats(p paper) string {
+	layouts, wide := arrange(t.Columns, p)
+	float, width := "table", p.columnWidth
 	if wide {
-		float = "table*"
+		float, width = "table*", p.textWidth
 	}
 	var parts []string
 	for _, l := range layouts {
 		start := 0
-		for _, end := range l.pages() {
+		for _, end := range t.pages(l, width, p.lines) {
 			parts, start = append(parts, t.tabular(l, start, end)), end
 		}
 	}
-	out := bytes.NewBufferString(preface)
+	var out strings.Builder
 	if len(parts) > 1 {
-		fmt.Fprintf(out, "\\onofffloat{\\extrafloats{%d}}%%\n", len(parts))
+		fmt.Fprintf(&out, "\\onofffloat{\\extrafloats{%d}}%%\n", len(parts))
 	}
 	for i, part := range parts {
 		caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, Escape(t.Caption), t.Name)
 		if i > 0 {
 			caption = `\addtocounter{table}{-1}\caption[]{Continued}`
 		}
-		fmt.Fprintf(out, "\\onofffloat{\\begin{%s}[tp]%s}%%\n", float, caption)
-		out.WriteString("{\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}%\n\\sbox0{" + part + "}%\n")
-		out.WriteString(`\ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0\par` + "\n")
-		if t.Note != "" && i == len(parts)-1 {
-			fmt.Fprintf(out, "\\smallskip\\parbox{\\ifdim\\wd0>.7\\linewidth\\wd0\\else.7\\linewidth\\fi}{\\raggedright %s}\\par\n", flow(t.Note, 0.6*columnWidth))
+		fmt.Fprintf(&out, "\\onofffloat{\\begin{%s}[tp]%s}%%\n", float, caption)
+		out.WriteString("{\\centering\\footnotesize\\setlength{\\tabcolsep}{4pt}%\n\\sbox0{" + part + "}%\n" + scaled)
+		if notes := t.notes(part, i == len(parts)-1); notes != "" {
+			fmt.Fprintf(&out, "\\smallskip\\parbox{\\ifdim\\wd0>.7\\linewidth\\wd0\\else.7\\linewidth\\fi}{\\raggedright %s}\\par\n", notes)
 		}
-		fmt.Fprintf(out, "}\\onofffloat{\\end{%s}}%%\n", float)
+		fmt.Fprintf(&out, "}\\onofffloat{\\end{%s}}%%\n", float)
 	}
-	return out.Bytes()
+	return out.String()
+}
+
+// notes returns the footnotes whose marks a part has, and under the last part the table's note.
+func (t Table) notes(part string, last bool) string {
+	var notes []string
+	for _, note := range t.Footnotes {
+		if mark, _, _ := strings.Cut(note, " "); strings.Contains(part, Escape(mark)) {
+			notes = append(notes, flow(note, narrowestNote))
+		}
+	}
+	if last && t.Note != "" {
+		notes = append(notes, flow(t.Note, narrowestNote))
+	}
+	return strings.Join(notes, `\par `)
+}
+
+func (t Table) remark(row int) string {
+	if t.Remarks == nil || t.Remarks[row] == "" {
+		return ""
+	}
+	return "Caveat: " + t.Remarks[row]
 }
 
 func (t Table) tabular(l layout, start, end int) string {
@@ -88,6 +125,9 @@ func (t Table) tabular(l layout, start, end int) string {
 			}
 			return Escape(f.Cells[row])
 		})
+		if remark := t.remark(row); remark != "" {
+			fmt.Fprintf(&b, `\multicolumn{%d}{@{\quad}p{.9\linewidth}@{}}{\raggedright\itshape %s} \tabularnewline`+"\n", len(l), flow(remark, narrowestNote))
+		}
 	}
 	b.WriteString("\\bottomrule\n\\end{tabular}")
 	return b.String()

@@ -1,0 +1,205 @@
+// Package glossary finds, in a report's text, the terms that the manual's
+// glossary explains.
+//
+// In docs/glossary.md an entry is one list item: its spellings, a colon, and
+// the meaning. The markup of a spelling says where it is a term:
+//
+//	**A12**   anywhere
+//	`full`    only as a whole cell or heading, or between backquotes, since it is also a plain word
+//	*p_holm*  as the name of a column
+//
+// Entries under a heading "## In reports on TOPIC" apply to that topic alone.
+package glossary
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"onoff/docs"
+)
+
+// An Entry explains one term.
+type Entry struct {
+	Name, Meaning string
+
+	topic                   string
+	anywhere, alone, column []string // spellings
+}
+
+// NewEntry returns an entry whose name is a term anywhere.
+func NewEntry(name, meaning string) *Entry {
+	return &Entry{Name: name, Meaning: meaning, anywhere: []string{name}}
+}
+
+var manual = sync.OnceValue(func() []*Entry { return parse(docs.Glossary) })
+
+func parse(markdown string) (entries []*Entry) {
+	spelling := regexp.MustCompile("\\*\\*`?([^*`]+)`?\\*\\*|`([^`]+)`|\\*([^*]+)\\*")
+	topic := ""
+	for line := range strings.Lines(strings.ReplaceAll(strings.ReplaceAll(markdown, "\r", ""), "\n  ", " ")) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "## ") {
+			_, topic, _ = strings.Cut(line, "In reports on ")
+		}
+		head, meaning, _ := strings.Cut(line, ": ")
+		if !strings.HasPrefix(line, "- ") {
+			continue
+		}
+		e := &Entry{Meaning: meaning, topic: topic}
+		for _, match := range spelling.FindAllStringSubmatch(head, -1) {
+			e.Name = cmp.Or(e.Name, match[1], match[2], match[3])
+			for i, list := range []*[]string{&e.anywhere, &e.alone, &e.column} {
+				if match[i+1] != "" {
+					*list = append(*list, match[i+1])
+				}
+			}
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// A Glossary holds the terms of one report.
+type Glossary struct {
+	phrases map[byte][]phrase // by first byte, longest first
+	cells   map[string]*Entry // nil for a user's name
+	columns map[string]*Entry
+}
+
+// A phrase is a spelling that is looked for in sentences.
+type phrase struct {
+	text  string
+	entry *Entry // nil for a user's name
+}
+
+// New returns the manual's terms for a topic, and the report's own, which take
+// the place of any that are spelled alike. The user's names are not terms,
+// whatever they spell, and neither is any part of them.
+func New(topic string, own []*Entry, names []string) *Glossary {
+	g := &Glossary{phrases: map[byte][]phrase{}, cells: map[string]*Entry{}, columns: map[string]*Entry{}}
+	phrases := map[string]*Entry{}
+	add := func(e *Entry) {
+		for _, text := range e.anywhere {
+			g.cells[text], g.columns[strings.ToLower(text)] = e, e
+			phrases[text], phrases[capitalised(text)] = e, e
+		}
+		for _, text := range e.alone {
+			g.cells[text] = e
+		}
+		for _, text := range e.column {
+			g.columns[strings.ToLower(text)] = e
+		}
+	}
+	for _, e := range manual() {
+		if e.topic == "" || e.topic == topic {
+			add(e)
+		}
+	}
+	for _, name := range names {
+		g.cells[name], phrases[name] = nil, nil
+	}
+	for _, e := range own {
+		add(e)
+	}
+	for text, e := range phrases {
+		if text != "" {
+			g.phrases[text[0]] = append(g.phrases[text[0]], phrase{text, e})
+		}
+	}
+	for _, list := range g.phrases {
+		slices.SortFunc(list, func(a, b phrase) int { return cmp.Compare(len(b.text), len(a.text)) })
+	}
+	return g
+}
+
+func capitalised(text string) string {
+	if text == "" || text[0] < 'a' || text[0] > 'z' {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// Name returns the entry that the whole text names, or nil.
+func (g *Glossary) Name(text string) *Entry { return g.cells[text] }
+
+// Cell is Name for a value in a column: 1.2 in the column "case" is "case 1.2".
+func (g *Glossary) Cell(column, text string) *Entry {
+	return cmp.Or(g.cells[column+" "+text], g.cells[text])
+}
+
+// Column returns the entry for a column's name or heading, or nil.
+func (g *Glossary) Column(name string) *Entry {
+	name = strings.ToLower(name)
+	stem := strings.TrimSuffix(name, "_mean")
+	return cmp.Or(g.columns[name], g.columns[stem], g.columns[strings.ReplaceAll(stem, "_", " ")])
+}
+
+// A Span is a part of a sentence.
+type Span struct {
+	Text  string
+	Entry *Entry // nil unless the text is a term
+	Code  bool   // it stood between backquotes
+}
+
+// Split cuts a sentence at its terms and its backquotes.
+func (g *Glossary) Split(text string) []Span {
+	var spans []Span
+	plain := 0 // where the text that is in no span yet starts
+	for at := 0; at < len(text); {
+		span, size := g.spanAt(text, at)
+		if span.Entry != nil || span.Code {
+			spans = append(spans, Span{Text: text[plain:at]}, span)
+			plain = at + size
+		}
+		at += max(size, 1)
+	}
+	return append(spans, Span{Text: text[plain:]})
+}
+
+// spanAt returns the term, name or code that starts at a position, and the bytes that it takes.
+func (g *Glossary) spanAt(text string, at int) (Span, int) {
+	rest := text[at:]
+	if before, _ := utf8.DecodeLastRuneInString(text[:at]); inWord(before) || before == '.' {
+		return Span{}, 0
+	}
+	for _, p := range g.phrases[rest[0]] {
+		after, found := strings.CutPrefix(rest, p.text)
+		if p.entry != nil && len(p.text) > 3 {
+			after = strings.TrimPrefix(after, "s")
+		}
+		if size := len(rest) - len(after); found && endsWord(after) {
+			return Span{Text: rest[:size], Entry: p.entry}, size
+		}
+	}
+	if code, _, closed := strings.Cut(rest[1:], "`"); rest[0] == '`' && closed && code != "" {
+		return Span{Text: code, Entry: g.cells[code], Code: true}, len(code) + 2
+	}
+	return Span{}, 0
+}
+
+// inWord reports whether a character joins its neighbours into a word or a path.
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' || r == '/'
+}
+
+func endsWord(after string) bool {
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
+	return !inWord(next)
+}
+
+// Plain returns a sentence without the backquotes that mark code.
+func (g *Glossary) Plain(text string) string {
+	if !strings.Contains(text, "`") {
+		return text
+	}
+	var plain strings.Builder
+	for _, span := range g.Split(text) {
+		plain.WriteString(span.Text)
+	}
+	return plain.String()
+}
