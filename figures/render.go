@@ -15,7 +15,6 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/plot/vg"
 
 	"onoff/figures/internal/glossary"
 	"onoff/figures/internal/latex"
