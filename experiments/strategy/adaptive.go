@@ -2,7 +2,6 @@ package strategy
 
 import (
 	"math"
-	"slices"
 
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
@@ -15,6 +14,9 @@ const AdaptiveRandom = "adaptive-random"
 // AdaptiveParameters are the settings of AdaptiveRandom.
 type AdaptiveParameters struct {
 	Candidates int `toml:"candidates"` // the tests that it draws for each choice
+	// Memory is how many different coverages it runs before it forgets them all and
+	// starts again (Chan, Chen and Towey). Without it, time is quadratic in the budget.
+	Memory int `toml:"memory"`
 }
 
 var adaptiveRandom = Strategy{
@@ -26,8 +28,13 @@ func prepareAdaptive(s Setting) Start {
 	p := newProfiles(s.Suite.Covers)
 	rows := p.matrix(s.Suite.Blocks)
 	return func(*offline.Prior, stream.Key) session.Chooser {
-		nearest := slices.Repeat([]nearestRun{{distance: math.MaxInt32}}, len(p.tests))
-		return &adaptive{AdaptiveParameters: s.Parameters.AdaptiveRandom, profiles: p, rows: rows, nearest: nearest}
+		a := &adaptive{AdaptiveParameters: s.Parameters.AdaptiveRandom, profiles: p, rows: rows, nearest: make([]nearestRun, len(p.tests))}
+		a.unused = make([]int32, s.Suite.Size)
+		for test := range a.unused {
+			a.unused[test] = int32(test)
+		}
+		a.forget()
+		return a
 	}
 }
 
@@ -38,9 +45,10 @@ type adaptive struct {
 	*profiles
 	rows bitMatrix
 
-	chosen  int
-	run     []sizedRow   // the distinct profiles run so far
-	nearest []nearestRun // by profile
+	observed int          // tests
+	unused   []int32      // a used test stays here until it is drawn
+	run      []sizedRow   // the distinct profiles that it remembers
+	nearest  []nearestRun // by profile
 }
 
 type sizedRow struct {
@@ -53,33 +61,70 @@ type nearestRun struct {
 }
 
 func (a *adaptive) Choose(t *session.Tester) (session.Choice, error) {
-	if a.chosen == t.Suite.Size {
+	for ; a.observed < len(t.Order); a.observed++ {
+		a.remember(a.of[t.Order[a.observed]])
+	}
+	if len(t.Order) == t.Suite.Size {
 		return session.Choice{}, session.ErrNoTest
 	}
 	best, farthest := int32(0), int32(-1)
 	for range a.Candidates {
-		test := anyUnused(t)
-		if n := &a.nearest[a.of[test]]; n.distance > farthest {
-			if a.update(n, a.of[test], farthest); n.distance > farthest {
-				best, farthest = test, n.distance
+		if test := a.draw(t); a.nearest[a.of[test]].distance > farthest {
+			if distance := a.distance(a.of[test], farthest); distance > farthest {
+				best, farthest = test, distance
 			}
 		}
-	}
-	a.chosen++
-	if farthest > 0 {
-		a.run = append(a.run, sizedRow{a.of[best], int32(len(a.sets.At(int(best))))})
 	}
 	return picked(best)
 }
 
-// update compares a profile with those run since its last update. It stops
-// once the distance is within the bound, when the profile cannot be chosen.
-func (a *adaptive) update(n *nearestRun, profile, bound int32) {
-	row, size := a.rows.row(int(profile)), int32(len(a.set(int(profile))))
+func (a *adaptive) remember(profile int32) {
+	if a.nearest[profile].distance == 0 {
+		return
+	}
+	if len(a.run) == a.Memory {
+		a.forget()
+	}
+	a.run = append(a.run, sizedRow{profile, int32(len(a.set(int(profile))))})
+	a.nearest[profile].distance = 0
+}
+
+func (a *adaptive) forget() {
+	a.run = a.run[:0]
+	for profile := range a.nearest {
+		a.nearest[profile] = nearestRun{distance: math.MaxInt32}
+	}
+}
+
+// draw returns a uniformly drawn unused test. There must be one.
+func (a *adaptive) draw(t *session.Tester) int32 {
+	for {
+		i, last := t.Rand.IntN(len(a.unused)), len(a.unused)-1
+		if !t.Used(a.unused[i]) {
+			return a.unused[i]
+		}
+		a.unused[i], a.unused = a.unused[last], a.unused[:last]
+	}
+}
+
+// distance compares a profile with those run since it was last a candidate. It
+// stops once the distance is within the bound, when the profile cannot be chosen.
+func (a *adaptive) distance(profile, bound int32) int32 {
+	n, blocks, row := &a.nearest[profile], a.set(int(profile)), a.rows.row(int(profile))
+	size := int32(len(blocks))
 	for ; int(n.among) < len(a.run) && n.distance > bound; n.among++ {
 		// The sizes alone often show that the two cannot be nearer.
-		if other := a.run[n.among]; max(size-other.size, other.size-size) < n.distance {
-			n.distance = min(n.distance, size+other.size-2*int32(row.shared(a.rows.row(int(other.profile)))))
+		other := a.run[n.among]
+		if max(size-other.size, other.size-size) >= n.distance {
+			continue
 		}
+		otherRow, shared := a.rows.row(int(other.profile)), 0
+		if len(blocks) < len(row) { // a unit test covers a few blocks of many thousands
+			shared = otherRow.count(blocks)
+		} else {
+			shared = otherRow.shared(row)
+		}
+		n.distance = min(n.distance, size+other.size-2*int32(shared))
 	}
+	return n.distance
 }

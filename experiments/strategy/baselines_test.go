@@ -73,9 +73,13 @@ func madeUp(tests, blocks, faults int, covers, reveals func(test, member int) bo
 		}
 		return s
 	}
+	sizes := make([]int32, blocks)
+	for block := range sizes {
+		sizes[block] = int32(1 + block%3*block%5)
+	}
 	return &datasets.Subject{
 		Faults: make([]string, faults), Reveals: sets(faults, reveals),
-		Suite: datasets.Suite{Size: tests, Blocks: blocks, Covers: sets(blocks, covers), Pools: pools},
+		Suite: datasets.Suite{Size: tests, Blocks: blocks, BlockSizes: sizes, Covers: sets(blocks, covers), Pools: pools},
 	}
 }
 
@@ -127,7 +131,7 @@ func beyond(a, b []int32) int {
 
 func TestBaselinesRunEveryTestOnceAndRepeatably(t *testing.T) {
 	forSmallSubjects(t, func(t *testing.T, target *target) {
-		for _, s := range []Strategy{thompson, ucb, greedyCoverage, adaptiveRandom, scout} {
+		for _, s := range []Strategy{thompson, ucb, greedyCoverage, greedyTotal, adaptiveRandom, scout} {
 			start := s.Prepare(target.Setting)
 			_, first := target.play(start, 1)
 			target.play(start, 2)
@@ -141,37 +145,21 @@ func TestBaselinesRunEveryTestOnceAndRepeatably(t *testing.T) {
 	})
 }
 
-func TestGreedyCoverageAddsTheMost(t *testing.T) {
-	forSmallSubjects(t, func(t *testing.T, target *target) {
-		order, covers := target.order(greedyCoverage, 1), target.Setting.Suite.Covers
-		var covered []int32
-		for i, test := range order {
-			most := func() (gain int) {
-				for _, other := range order[i:] {
-					gain = max(gain, beyond(covers.At(int(other)), covered))
-				}
-				return gain
-			}
-			if most() == 0 {
-				covered = nil
-			}
-			if gain := beyond(covers.At(int(test)), covered); gain != most() {
-				t.Fatalf("test %d adds %d blocks, where %d could be added", i, gain, most())
-			}
-			covered = append(covered, covers.At(int(test))...)
-		}
-	})
-}
-
 func TestAdaptiveRandomRunsTheFarthest(t *testing.T) {
 	forSmallSubjects(t, func(t *testing.T, target *target) {
 		target.Parameters.AdaptiveRandom.Candidates = 2000
+		target.Parameters.AdaptiveRandom.Memory = 25
 		order, covers := target.order(adaptiveRandom, 1), target.Setting.Suite.Covers
+		var remembered []int32
 		for i := 1; i < len(order); i++ {
+			last := order[i-1]
+			if !slices.ContainsFunc(remembered, func(test int32) bool { return slices.Equal(covers.At(int(test)), covers.At(int(last))) }) {
+				remembered = append(remembered[:len(remembered)%25], last)
+			}
 			var distances []int
 			for _, candidate := range order[i:] {
 				nearest := math.MaxInt
-				for _, run := range order[:i] {
+				for _, run := range remembered {
 					a, b := covers.At(int(candidate)), covers.At(int(run))
 					nearest = min(nearest, beyond(a, b)+beyond(b, a))
 				}

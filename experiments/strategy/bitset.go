@@ -35,6 +35,17 @@ func (b bitset) shared(other bitset) int {
 	return n
 }
 
+// count returns how many of the numbers are members.
+func (b bitset) count(numbers []int32) int {
+	n := 0
+	for _, i := range numbers {
+		if b.has(int(i)) {
+			n++
+		}
+	}
+	return n
+}
+
 // A sparseBitset is the words of a bitset that are not 0.
 type sparseBitset []placedWord
 

@@ -1,7 +1,9 @@
 package strategy
 
 import (
-	"math/rand/v2"
+	"container/heap"
+	"math"
+	"slices"
 
 	"onoff/datasets"
 	"onoff/experiments/offline"
@@ -11,117 +13,219 @@ import (
 
 // The names of the strategies that run the test that adds the most.
 const (
+	// GreedyCoverage is the additional strategy of Rothermel and others: it runs
+	// the test that covers the most elements not yet covered. When no test adds
+	// any, it starts again from no coverage.
 	GreedyCoverage = "greedy-coverage"
-	Oracle         = "oracle"
+	// GreedyPerSecond is GreedyCoverage on the elements that a test adds for each second.
+	GreedyPerSecond = "greedy-per-second"
+	// Oracle runs the test that reveals the most new faults. When the budget is
+	// in seconds, that is the most for each second, among the tests that fit.
+	Oracle = "oracle"
 )
 
 var (
-	greedyCoverage = Strategy{Name: GreedyCoverage, Kind: ChoosesTests, Needs: needsCoverage, Prepare: func(s Setting) Start {
-		return prepareGreedy(s.Suite.Covers, s.Suite.Blocks, true)
+	greedyCoverage = Strategy{Name: GreedyCoverage, Kind: ChoosesTests, Needs: needsCoverage, Reads: readsGreedy, Prepare: func(s Setting) Start {
+		return newSetCover(s, s.Suite.Covers, s.Suite.BlockSizes, session.Tests).start
+	}}
+	greedyPerSecond = Strategy{Name: GreedyPerSecond, Kind: ChoosesTests, Needs: needsCoverageAndSeconds, Reads: readsGreedy, Prepare: func(s Setting) Start {
+		return newSetCover(s, s.Suite.Covers, s.Suite.BlockSizes, session.Seconds).start
 	}}
 	oracle = Strategy{Name: Oracle, Kind: SeesFaults, PrepareWithFaults: func(s Setting, subject *datasets.Subject) Start {
-		if s.Cost == session.Seconds {
-			return prepareOracleOfSeconds(subject)
-		}
-		return prepareGreedy(subject.Reveals, len(subject.Faults), false)
+		c := newSetCover(s, subject.Reveals, slices.Repeat([]int32{1}, len(subject.Faults)), s.Cost)
+		c.ofFaults = true
+		return c.start
 	}}
 )
 
-func prepareGreedy(sets datasets.Sets, elements int, restarts bool) Start {
-	p := newProfiles(sets)
-	newGains := prepareGains(p, elements)
-	return func(*offline.Prior, stream.Key) session.Chooser {
-		g := &greedy{profiles: p, gains: newGains(), restarts: restarts, runs: make([]int32, len(p.tests))}
-		g.restart()
-		return g
-	}
+// A setCover is what the sessions of a greedy strategy share. Its members are
+// blocks or faults, and tests that have the same set of them form a profile.
+type setCover struct {
+	*profiles
+	holders  datasets.Sets // by member, its profiles
+	weights  []int32       // by member
+	totals   []int32       // by profile, the weight of its members
+	cheapest ranking       // its keys are the tests' costs
+	// ofFaults ends a session when no test adds anything, and leaves out tests that do not fit.
+	ofFaults bool
 }
 
-// greedy runs the test with the most elements that it still lacks. Gains only
-// fall between restarts, so it measures a profile again only when its last
-// known gain is the highest (Minoux's lazy greedy).
-type greedy struct {
-	*profiles
-	gains    gains
-	restarts bool // when no test adds anything; otherwise the session ends
+func newSetCover(s Setting, sets datasets.Sets, weights []int32, cost session.Cost) *setCover {
+	costs := make([]float64, s.Suite.Size)
+	for test := range costs {
+		costs[test] = cost.Of(s.Suite, int32(test))
+	}
+	c := &setCover{profiles: newProfiles(sets), weights: weights, cheapest: newRanking(costs, s.Parameters.Greedy.Ties)}
+	c.holders, c.totals = transpose(len(c.tests), len(weights), c.set), make([]int32, len(c.tests))
+	for profile := range c.totals {
+		for _, member := range c.set(profile) {
+			c.totals[profile] += weights[member]
+		}
+	}
+	return c
+}
 
-	runs   []int32   // by profile
-	byGain [][]int32 // profiles with tests left, by their last known gain
-	top    int       // no list above this one has a profile
+func (c *setCover) start(_ *offline.Prior, key stream.Key) session.Chooser {
+	g := &greedy{
+		setCover: c, order: c.cheapest.order(key), first: slices.Repeat([]int32{noRank}, len(c.tests)),
+		gains: make([]int32, len(c.tests)), covered: make([]bool, len(c.weights)),
+	}
+	g.next, g.costs = make([]int32, len(g.order)), make([]float64, len(c.tests))
+	for rank, test := range slices.Backward(g.order) {
+		profile := c.of[test]
+		g.next[rank], g.first[profile], g.costs[profile] = g.first[profile], int32(rank), c.cheapest.keys[test]
+	}
+	g.inOrder = InOrder(g.order)
+	g.restart()
+	return g
+}
+
+const noRank = -1
+
+// greedy is a greedy strategy in one session. It keeps each profile's gain up to
+// date, and a heap of offers that it corrects only at the top: between restarts,
+// an offer can only get worse (Minoux's lazy greedy).
+type greedy struct {
+	*setCover
+	order   []int32   // the tests, cheapest first. A tie goes to the lower rank in it.
+	first   []int32   // by profile, the rank of its first unused test
+	costs   []float64 // by profile, of that test
+	next    []int32   // by rank, the next rank in the same profile
+	inOrder session.ChooserFunc
+
+	covered  []bool  // by member
+	pairs    int     // of a member that is not covered and a profile that has it
+	gains    []int32 // by profile, the weight of its members that are not covered
+	queue    offers
+	observed int // tests
+}
+
+// groupSize is how many profiles share a place in the heap. One choice can change
+// thousands of gains, and reading them in a row is twice as fast as sifting each.
+const groupSize = 64
+
+// An offer is the best test of a group of profiles, as last seen.
+type offer struct {
+	rate        float64 // gain for its cost
+	rank, group int32
+}
+
+func (o offer) beats(other offer) bool {
+	return o.rate > other.rate || o.rate == other.rate && o.rank < other.rank
 }
 
 func (g *greedy) Choose(t *session.Tester) (session.Choice, error) {
-	profile, ok := g.take(t.Rand, 1)
-	if !ok && g.restarts {
-		g.restart()
-		profile, ok = g.take(t.Rand, 0)
+	for ; g.observed < len(t.Order); g.observed++ {
+		profile := g.of[t.Order[g.observed]]
+		g.cover(int(profile))
+		g.skipUsed(t, profile)
+	}
+	best, ok := g.best(t)
+	if !ok && !g.ofFaults {
+		if g.pairs < len(g.holders.Members) {
+			g.restart()
+			best, ok = g.best(t)
+		}
+		if !ok { // the tests that are left cover nothing
+			return g.inOrder(t)
+		}
 	}
 	if !ok {
 		return session.Choice{}, session.ErrNoTest
 	}
-	g.runs[profile]++
-	g.gains.cover(profile)
-	return picked(unusedOf(g.tests[profile], t))
+	return picked(g.order[best.rank])
+}
+
+func (g *greedy) skipUsed(t *session.Tester, profile int32) {
+	rank := g.first[profile]
+	for rank != noRank && t.Used(g.order[rank]) {
+		rank = g.next[rank]
+	}
+	if g.first[profile] = rank; rank != noRank {
+		g.costs[profile] = g.cheapest.keys[g.order[rank]]
+	}
 }
 
 func (g *greedy) restart() {
-	g.gains.restart()
-	for gain := range g.byGain {
-		g.byGain[gain] = g.byGain[gain][:0]
+	clear(g.covered)
+	copy(g.gains, g.totals)
+	g.pairs, g.queue = len(g.holders.Members), g.queue[:0]
+	for group := int32(0); int(group)*groupSize < len(g.gains); group++ {
+		g.queue = append(g.queue, offer{rate: math.Inf(1), group: group})
 	}
-	for profile, tests := range g.tests {
-		if int(g.runs[profile]) < len(tests) {
-			gain := len(g.set(profile))
-			for len(g.byGain) <= gain {
-				g.byGain = append(g.byGain, nil)
-			}
-			g.byGain[gain] = append(g.byGain[gain], int32(profile))
-		}
-	}
-	g.top = len(g.byGain) - 1
 }
 
-// take removes a profile drawn uniformly from those with the highest gain, if
-// that is at least the given one.
-func (g *greedy) take(rng *rand.Rand, least int) (int, bool) {
-	for ; g.top >= least; g.top-- {
-		for list := g.byGain[g.top]; len(list) > 0; {
-			i, last := rng.IntN(len(list)), len(list)-1
-			profile := list[i]
-			list[i], list = list[last], list[:last]
-			gain := g.gains.of(int(profile))
-			if gain == g.top {
-				g.byGain[g.top] = list
-				return int(profile), true
-			}
-			if gain > 0 {
-				g.byGain[gain] = append(g.byGain[gain], profile)
-			}
+// cover takes a profile's members from all gains. The first test of a round
+// often has most of the pairs; counting the others afresh is then less work.
+func (g *greedy) cover(profile int) {
+	var added []int32
+	removed := 0
+	for _, member := range g.set(profile) {
+		if !g.covered[member] {
+			g.covered[member] = true
+			added, removed = append(added, member), removed+len(g.holders.At(int(member)))
 		}
-		g.byGain[g.top] = g.byGain[g.top][:0]
 	}
-	return 0, false
+	g.pairs -= removed
+	if removed <= g.pairs+len(g.covered) {
+		for _, member := range added {
+			g.addToGains(int(member), -g.weights[member])
+		}
+		return
+	}
+	clear(g.gains)
+	for member, covered := range g.covered {
+		if !covered {
+			g.addToGains(member, g.weights[member])
+		}
+	}
 }
 
-// prepareOracleOfSeconds runs, of the tests that fit in the budget, the one with the most new faults a second.
-func prepareOracleOfSeconds(subject *datasets.Subject) Start {
-	p := newProfiles(subject.Reveals)
-	newGains := prepareGains(p, len(subject.Faults))
-	return func(*offline.Prior, stream.Key) session.Chooser {
-		g := newGains()
-		g.restart()
-		return session.ChooserFunc(func(t *session.Tester) (session.Choice, error) {
-			best, most := int32(0), 0.0
-			for test, seconds := range t.Suite.Seconds {
-				if rate := session.PerCost(float64(g.of(int(p.of[test]))), seconds); rate > most && t.Affords(seconds) {
-					best, most = int32(test), rate
-				}
-			}
-			if most == 0 {
-				return session.Choice{}, session.ErrNoTest
-			}
-			g.cover(int(p.of[best]))
-			return picked(best)
-		})
+func (g *greedy) addToGains(member int, weight int32) {
+	for _, profile := range g.holders.At(member) {
+		g.gains[profile] += weight
 	}
+}
+
+// best returns the best offer, if any has a gain.
+func (g *greedy) best(t *session.Tester) (offer, bool) {
+	for len(g.queue) > 0 {
+		switch now := g.offer(t, g.queue[0].group); {
+		case now.rate == 0:
+			heap.Pop(&g.queue)
+		case now == g.queue[0]:
+			return now, true
+		default:
+			g.queue[0] = now
+			heap.Fix(&g.queue, 0)
+		}
+	}
+	return offer{}, false
+}
+
+// offer returns a group's present offer. Its rate is 0 if it has none.
+func (g *greedy) offer(t *session.Tester, group int32) (best offer) {
+	for profile := group * groupSize; profile < min((group+1)*groupSize, int32(len(g.gains))); profile++ {
+		if g.gains[profile] == 0 || g.first[profile] == noRank || g.ofFaults && !t.Affords(g.costs[profile]) {
+			continue
+		}
+		if o := (offer{session.PerCost(float64(g.gains[profile]), g.costs[profile]), g.first[profile], group}); o.beats(best) {
+			best = o
+		}
+	}
+	return best
+}
+
+// offers is a heap with the best offer on top.
+type offers []offer
+
+func (o *offers) Len() int           { return len(*o) }
+func (o *offers) Swap(i, j int)      { (*o)[i], (*o)[j] = (*o)[j], (*o)[i] }
+func (o *offers) Push(x any)         { *o = append(*o, x.(offer)) }
+func (o *offers) Less(i, j int) bool { return (*o)[i].beats((*o)[j]) }
+
+// Pop drops the last offer. No caller wants it back.
+func (o *offers) Pop() any {
+	*o = (*o)[:len(*o)-1]
+	return nil
 }

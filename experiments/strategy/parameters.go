@@ -12,6 +12,7 @@ type Parameters struct {
 
 	Thompson       ThompsonParameters `toml:"thompson"`
 	UCB            UCBParameters      `toml:"ucb"`
+	Greedy         GreedyParameters   `toml:"greedy"`
 	AdaptiveRandom AdaptiveParameters `toml:"adaptive_random"`
 	Scout          ScoutParameters    `toml:"scout"`
 }
@@ -22,7 +23,8 @@ func DefaultParameters() Parameters {
 		Epsilon: 0.1, Delta: 0.01, C: 1, Update: AsPrinted,
 		Thompson:       ThompsonParameters{Discount: 0.97, Prior: 1},
 		UCB:            UCBParameters{Window: 200, Exploration: 0.1},
-		AdaptiveRandom: AdaptiveParameters{Candidates: 300},
+		Greedy:         GreedyParameters{Ties: RandomTest},
+		AdaptiveRandom: AdaptiveParameters{Candidates: 300, Memory: 1000},
 		Scout:          defaultScout,
 	}
 }
@@ -53,6 +55,8 @@ func (p Parameters) Validate() error {
 		{"thompson.prior", p.Thompson.Prior >= 0.01 && p.Thompson.Prior <= 1e6, "from 0.01 to 1000000"},
 		{"ucb.window", p.UCB.Window >= 1, "at least 1"},
 		{"ucb.exploration", p.UCB.Exploration >= 0 && p.UCB.Exploration <= 1e6, "from 0 to 1000000"},
+		{"greedy.ties", p.Greedy.Ties == RandomTest || p.Greedy.Ties == FirstTest, fmt.Sprintf("%q or %q", RandomTest, FirstTest)},
+		{"adaptive_random.memory", p.AdaptiveRandom.Memory >= 1, "at least 1"},
 		{"adaptive_random.candidates", p.AdaptiveRandom.Candidates >= 1 && p.AdaptiveRandom.Candidates <= 100_000, "from 1 to 100000"},
 	}
 	for _, r := range append(rules, p.Scout.rules()...) {
