@@ -12,5 +12,6 @@
 //
 // To add a strategy in Go, fill in a [Strategy], as its example does, and add it
 // to the list that [Names] reads. If it has settings, give them a table in
-// [Parameters]: a config can then set and sweep them.
+// [Parameters]: a config can then set and sweep them. Package external makes a
+// Strategy of a program in any language, or of a file with an order of tests.
 package strategy

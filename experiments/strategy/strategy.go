@@ -1,6 +1,7 @@
 package strategy
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -72,6 +73,9 @@ type Strategy struct {
 	Prepare func(Setting) Start
 	// PrepareWithFaults takes Prepare's place in strategies of kind SeesFaults.
 	PrepareWithFaults func(Setting, *datasets.Subject) Start
+	// Serve takes Prepare's place in a strategy that can fail to start, or must
+	// be ended, such as another program. It calls play, which plays one session at a time.
+	Serve func(ctx context.Context, s Setting, play func(Start) error) error
 }
 
 // A Setting is what a strategy knows before a session starts.
@@ -82,7 +86,7 @@ type Setting struct {
 	Parameters Parameters
 	Stream     stream.Key // for any randomness in Prepare
 
-	// Strategy.For takes these from the subject.
+	// Strategy.With and For take these from the subject.
 	Subject string
 	Tests   []string // their ids
 	Suite   *datasets.Suite
@@ -148,14 +152,26 @@ func (s Strategy) Pace(techniques int) int {
 	return 1
 }
 
-// For prepares the strategy for the subject, hiding the faults from all but SeesFaults.
+// With prepares any strategy for the subject, and calls play to play its sessions, one at a time.
+func (s Strategy) With(ctx context.Context, subject *datasets.Subject, setting Setting, play func(Start) error) error {
+	if s.Serve != nil {
+		return s.Serve(ctx, s.complete(setting, subject), play)
+	}
+	return play(s.For(subject, setting))
+}
+
+// For prepares a strategy that has no Serve, hiding the faults from all but SeesFaults.
 func (s Strategy) For(subject *datasets.Subject, setting Setting) Start {
+	if s.Kind == SeesFaults {
+		return s.PrepareWithFaults(s.complete(setting, subject), subject)
+	}
+	return s.Prepare(s.complete(setting, subject))
+}
+
+func (s Strategy) complete(setting Setting, subject *datasets.Subject) Setting {
 	setting.Subject, setting.Tests, setting.Suite = subject.Name, subject.Tests, &subject.Suite
 	setting.Parameters = s.Parameters(setting.Parameters)
-	if s.Kind == SeesFaults {
-		return s.PrepareWithFaults(setting, subject)
-	}
-	return s.Prepare(setting)
+	return setting
 }
 
 // stateless starts every session with the same function.

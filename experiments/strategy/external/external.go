@@ -1,0 +1,261 @@
+// Package external makes strategies of what users bring: a file that lists
+// tests in order, or a program in any language.
+//
+// A [Definition] is one [[strategy]] of a config. Its Strategy is used like a
+// built-in one, through [strategy.Strategy.With], which reads the file or starts
+// the program, and ends the program afterwards. [Definition.Sources] lists the
+// files on which its results depend. docs/own-strategies.md gives the protocol.
+package external
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"onoff/experiments/offline"
+	"onoff/experiments/session"
+	"onoff/experiments/strategy"
+	"onoff/experiments/stream"
+	"onoff/internal/input"
+	"onoff/internal/process"
+	"onoff/internal/table"
+)
+
+// A Definition is a user's strategy, as a config states it. It has an Order or a Command.
+type Definition struct {
+	Name    string `toml:"name"`
+	Order   string `toml:"order,omitempty"` // a path, in which {subject} stands for the subject's name
+	Command string `toml:"command,omitempty"`
+
+	// The rest is for a command.
+	Chooses    string   `toml:"chooses,omitempty"`    // "tests", or "techniques" to be told nothing of single tests
+	Files      []string `toml:"files,omitempty"`      // patterns of further files or folders that it reads
+	Timeout    float64  `toml:"timeout,omitzero"`     // seconds for one answer
+	Repeatable *bool    `toml:"repeatable,omitempty"` // false if the seed does not fix its choices
+}
+
+const (
+	choosesTests      = "tests"
+	choosesTechniques = "techniques"
+	defaultTimeout    = 30
+	longestTimeout    = 7 * 24 * 3600
+)
+
+// A name is part of file names and of lists with commas.
+var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._+-]{0,59}$`)
+
+// Validate returns the key of a config's first faulty definition, such as
+// "strategy.0.name", and what is wrong with it.
+func Validate(definitions []Definition) (key string, err error) {
+	var taken []string
+	for i, d := range definitions {
+		if key, err := d.validate(taken); err != nil {
+			return strings.TrimSuffix(fmt.Sprintf("strategy.%d.%s", i, key), "."), err
+		}
+		taken = append(taken, d.Name)
+	}
+	return "", nil
+}
+
+func (d Definition) validate(taken []string) (key string, err error) {
+	builtIn := append(strategy.Names(), session.Random, session.Coverage, session.Robustness)
+	switch {
+	case !validName.MatchString(d.Name):
+		return "name", fmt.Errorf("a [[strategy]] needs a name of at most 60 letters, digits and . _ + -, not %q", d.Name)
+	case table.Index(builtIn, d.Name) >= 0:
+		return "name", fmt.Errorf("%q is the name of a built-in strategy: choose another", d.Name)
+	case table.Index(taken, d.Name) >= 0:
+		return "name", fmt.Errorf("two strategies are named %q", d.Name)
+	case (d.Order == "") == (strings.TrimSpace(d.Command) == ""):
+		return "", fmt.Errorf("strategy %q needs either an order or a command", d.Name)
+	case d.Order != "" && (d.Chooses != "" || d.Files != nil || d.Timeout != 0 || d.Repeatable != nil):
+		return "", fmt.Errorf("strategy %q is an order: chooses, files, timeout and repeatable are for a command", d.Name)
+	case d.Order != "":
+		return "", nil
+	case !slices.Contains([]string{"", choosesTests, choosesTechniques}, d.Chooses):
+		return "chooses", fmt.Errorf("chooses must be %q or %q", choosesTests, choosesTechniques)
+	case !(d.Timeout >= 0 && d.Timeout <= longestTimeout):
+		return "timeout", fmt.Errorf("timeout must be above 0 and at most %d seconds", longestTimeout)
+	}
+	_, err = process.Split(d.Command)
+	return "command", err
+}
+
+// Find returns the definition of this name, however it is spelled.
+func Find(definitions []Definition, name string) (Definition, bool) {
+	i := slices.IndexFunc(definitions, func(d Definition) bool { return table.Key(d.Name) == table.Key(name) })
+	if i < 0 {
+		return Definition{}, false
+	}
+	return definitions[i], true
+}
+
+// Strategy returns the strategy of a valid definition. Its paths start in dir, and its command runs there.
+func (d Definition) Strategy(dir string) strategy.Strategy {
+	s := strategy.Strategy{Name: d.Name, Kind: strategy.ChoosesTests}
+	if d.Chooses == choosesTechniques {
+		s.Kind = strategy.ChoosesTechniques
+	}
+	s.Serve = func(ctx context.Context, setting strategy.Setting, play func(strategy.Start) error) error {
+		if d.Order == "" {
+			return serve(ctx, d, dir, setting, play)
+		}
+		order, err := readOrder(d.orderPath(dir, setting.Subject), setting)
+		if err != nil {
+			return err
+		}
+		return play(func(*offline.Prior, stream.Key) session.Chooser { return strategy.InOrder(order) })
+	}
+	return s
+}
+
+func (d Definition) orderPath(dir, subject string) string {
+	return from(dir, strings.ReplaceAll(d.Order, "{subject}", subject))
+}
+
+func from(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
+// readOrder reads a file with one test's id on each line.
+func readOrder(path string, s strategy.Setting) ([]int32, error) {
+	file, err := input.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var order []int32
+	tests, lineOf, lines := indexOf(s.Tests), make([]int, len(s.Tests)), input.NewLines(file, path)
+	for lines.Next() {
+		id := norm.NFC.String(strings.TrimSpace(string(lines.Bytes())))
+		switch test, known := tests[id]; {
+		case !known && (id == "" || id[0] == '#'):
+		case !known:
+			return nil, lines.Errorf("%s", unknownTest(id, s))
+		case lineOf[test] > 0:
+			return nil, lines.Errorf("test %q is already on line %d", id, lineOf[test])
+		default:
+			order, lineOf[test] = append(order, test), lines.Number()
+		}
+	}
+	if lines.Err() == nil && len(order) == 0 {
+		return nil, input.Errorf(path, 0, "names no test: write one id on each line")
+	}
+	return order, lines.Err()
+}
+
+func indexOf(tests []string) map[string]int32 {
+	index := make(map[string]int32, len(tests))
+	for test, id := range tests {
+		index[id] = int32(test)
+	}
+	return index
+}
+
+func unknownTest(id string, s strategy.Setting) string {
+	return fmt.Sprintf("%s has no test %.200q; the nearest is %q", s.Subject, id, input.Nearest(id, s.Tests))
+}
+
+// Sources returns the paths of the files on which the strategy's sessions on a subject depend.
+//
+// What a program reads cannot be known. So that an edit is seldom missed, they
+// are each file or folder that its command or Files names, and the files that
+// lie beside a named file and have its extension, which it may import.
+func (d Definition) Sources(dir, subject string) ([]string, error) {
+	if d.Order != "" {
+		return []string{d.orderPath(dir, subject)}, nil
+	}
+	dir = cmp.Or(dir, ".")
+	words, err := process.Split(d.Command)
+	if err != nil {
+		return nil, err
+	}
+	var named []string
+	for i, word := range words {
+		named = append(named, namedBy(dir, word, i > 0 && words[i-1] == "-m")...)
+	}
+	for _, pattern := range d.Files {
+		matches, err := filepath.Glob(from(dir, pattern))
+		if err != nil || matches == nil {
+			return nil, fmt.Errorf("no file matches %q, in the files of strategy %q", pattern, d.Name)
+		}
+		named = append(named, matches...)
+	}
+	var files []string
+	for _, path := range named {
+		if files, err = appendFiles(files, path); err != nil {
+			return nil, fmt.Errorf("strategy %q: %w", d.Name, err)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// namedBy returns the files and folders that a word of a command stands for.
+func namedBy(dir, word string, isModule bool) (paths []string) {
+	candidates := []string{word}
+	if _, value, isOption := strings.Cut(word, "="); isOption {
+		candidates = append(candidates, value)
+	}
+	if isModule { // python3 -m mine
+		top, _, _ := strings.Cut(word, ".")
+		candidates = []string{top, top + ".py"}
+	}
+	for _, candidate := range candidates {
+		path := from(dir, candidate)
+		if info, err := os.Stat(path); err != nil || candidate == "" {
+			continue
+		} else if extension := filepath.Ext(path); !info.IsDir() && extension != "" {
+			beside, _ := os.ReadDir(filepath.Dir(path)) // a folder that cannot be listed adds none
+			for _, entry := range beside {
+				if filepath.Ext(entry.Name()) == extension && !entry.IsDir() && entry.Name()[0] != '.' {
+					paths = append(paths, filepath.Join(filepath.Dir(path), entry.Name()))
+				}
+			}
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+const mostFiles = 10_000
+
+// appendFiles appends a file, or those in a folder. It leaves out what a run
+// itself changes: hidden folders, Python's caches, and folders of results.
+func appendFiles(files []string, root string) ([]string, error) {
+	if info, err := os.Stat(root); err == nil && info.IsDir() {
+		root += string(filepath.Separator) // so that a link to a folder is followed
+	}
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case len(files) > mostFiles:
+			return fmt.Errorf("%s brings its files to more than %d: keep the program in a folder of its own", root, mostFiles)
+		case !entry.IsDir():
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				files = append(files, filepath.Clean(path))
+			}
+		case path != root && (entry.Name()[0] == '.' || entry.Name() == "__pycache__" || holdsResults(path)):
+			return filepath.SkipDir
+		}
+		return nil
+	})
+	return files, err
+}
+
+func holdsResults(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".onoff"))
+	return err == nil
+}

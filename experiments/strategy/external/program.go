@@ -1,0 +1,314 @@
+package external
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"onoff/experiments/offline"
+	"onoff/experiments/session"
+	"onoff/experiments/strategy"
+	"onoff/experiments/stream"
+	"onoff/internal/input"
+	"onoff/internal/process"
+	"onoff/internal/table"
+)
+
+// protocolVersion rises when a program written for the old messages would go wrong.
+const protocolVersion = 1
+
+// A question is a line that the program reads. Each gets one answer, so that
+// the two sides cannot get out of step.
+type question struct {
+	Subject    *subject `json:"subject,omitempty"` // in the first of a process
+	Seed       *int32   `json:"seed,omitempty"`    // in the first of a session
+	Results    []result `json:"results"`           // since the last question
+	Spent      float64  `json:"spent"`
+	Techniques []string `json:"techniques"` // that are not known to be out of tests
+}
+
+type subject struct {
+	Protocol   int          `json:"protocol"`
+	Name       string       `json:"name"`
+	Cost       session.Cost `json:"cost"`
+	Budget     *float64     `json:"budget"` // null in a live session
+	Tests      []test       `json:"tests"`
+	BlockSizes []int32      `json:"block_sizes"`
+}
+
+type test struct {
+	ID      string   `json:"id"`
+	Pools   []string `json:"pools"`
+	Blocks  []int32  `json:"blocks"`
+	Seconds *float64 `json:"seconds"`
+}
+
+type result struct {
+	Test      string  `json:"test"`
+	Technique *string `json:"technique"`
+	NewFaults int     `json:"new_faults"`
+	Cost      float64 `json:"cost"`
+}
+
+// An answer is a line that the program writes. It has exactly one of its fields.
+type answer struct {
+	Test      *string   `json:"test"`
+	Technique *string   `json:"technique"`
+	Order     *[]string `json:"order"`
+	Stop      bool      `json:"stop"`
+}
+
+const answerForms = `{"test": "ID"}, {"technique": "NAME"}, {"order": ["ID", ...]} or {"stop": true}`
+
+// describe returns what a tester knows of the subject. It has no faults to tell.
+func describe(s strategy.Setting, withTests bool) *subject {
+	described := &subject{Protocol: protocolVersion, Name: s.Subject, Cost: s.Cost, Tests: []test{}, BlockSizes: []int32{}}
+	if !math.IsInf(s.Budget, 1) {
+		described.Budget = &s.Budget
+	}
+	if !withTests {
+		return described
+	}
+	described.BlockSizes = append(described.BlockSizes, s.Suite.BlockSizes...)
+	for i, id := range s.Tests {
+		t := test{ID: id, Pools: []string{}, Blocks: []int32{}}
+		if s.Suite.Blocks > 0 {
+			t.Blocks = append(t.Blocks, s.Suite.Covers.At(i)...)
+		}
+		if len(s.Suite.Seconds) > 0 {
+			t.Seconds = &s.Suite.Seconds[i]
+		}
+		described.Tests = append(described.Tests, t)
+	}
+	for _, pool := range s.Suite.Pools {
+		for _, i := range pool.Tests {
+			described.Tests[i].Pools = append(described.Tests[i].Pools, pool.Name)
+		}
+	}
+	return described
+}
+
+// A program is a running command, which serves the sessions on one subject.
+type program struct {
+	Definition
+	setting    strategy.Setting
+	tests      map[string]int32
+	techniques []string
+
+	child    *process.Child
+	answers  *bufio.Reader
+	limits   process.Limits
+	sessions int
+	first    []exchange // of the first session
+}
+
+type exchange struct {
+	question
+	answer []byte
+}
+
+func serve(ctx context.Context, d Definition, dir string, s strategy.Setting, play func(strategy.Start) error) error {
+	const longestAnswer = 256 << 20
+	p := &program{Definition: d, setting: s, tests: indexOf(s.Tests)}
+	p.limits = process.Limits{Time: time.Duration(cmp.Or(d.Timeout, defaultTimeout) * float64(time.Second)), Output: longestAnswer}
+	for _, technique := range s.Techniques {
+		p.techniques = append(p.techniques, technique.Name)
+	}
+	args, err := process.Split(d.Command)
+	if err == nil {
+		// Python otherwise walks a set of texts in another order in each process.
+		env := append([]string{"PYTHONHASHSEED=0"}, os.Environ()...)
+		p.child, err = process.Start(ctx, process.Command{Args: args, Dir: dir, Env: env}, process.Limits{})
+	}
+	if err != nil {
+		return cmp.Or(ctx.Err(), input.Errorf("", 0, "strategy %q cannot be started: %v", d.Name, err))
+	}
+	defer p.child.Close()
+	p.answers = bufio.NewReader(p.child)
+	if err = play(p.start); err == nil && p.sessions > 1 && (d.Repeatable == nil || *d.Repeatable) {
+		err = p.repeatFirstSession()
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+// repeatFirstSession guards against a program that carries what it learned into
+// later sessions. It would seem better than it is, since they have the same faults.
+func (p *program) repeatFirstSession() error {
+	for i, before := range p.first {
+		before.Subject = nil
+		line, err := p.ask(before.question)
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(line, before.answer) {
+			return p.errorf("its first session was repeated with the same seed, and answer %d was %.200s instead of %.200s. "+
+				"It must take all randomness from the seed, and keep nothing from earlier sessions. "+
+				"If no seed can fix its choices, set repeatable = false", i+1, line, before.answer)
+		}
+	}
+	return nil
+}
+
+// ask sends a question, and returns the line that answers it.
+func (p *program) ask(q question) ([]byte, error) {
+	p.child.SetLimits(p.limits)
+	defer p.child.SetLimits(process.Limits{})
+	var line []byte
+	err := json.NewEncoder(p.child).Encode(q)
+	if err == nil {
+		line, err = p.answers.ReadBytes('\n')
+	}
+	if err == nil {
+		return bytes.TrimSpace(line), nil
+	}
+	ending := p.child.Close().Ending
+	if ending.Exceeded == process.Time {
+		return nil, p.errorf("it gave no answer in %v. It must end each answer with a newline and flush its output. "+
+			"If it needs longer, set timeout", p.limits.Time)
+	}
+	return nil, p.errorf("it %s before it answered", ending)
+}
+
+// errorf ends the program, and returns an error with the end of its standard error.
+func (p *program) errorf(format string, args ...any) error {
+	cause := fmt.Sprintf("strategy %q on %s: %s", p.Name, p.setting.Subject, fmt.Sprintf(format, args...))
+	if printed := p.child.Close().Stderr; len(bytes.TrimSpace(printed)) > 0 {
+		cause += "\nIts standard error ends:\n" + strings.TrimRight(process.LastLines(printed), "\n")
+	}
+	return input.Errorf("", 0, "%s", cause)
+}
+
+func (p *program) start(_ *offline.Prior, key stream.Key) session.Chooser {
+	p.sessions++
+	seed := key.For("seed").Rand().Int32() // the most that R and Java take
+	c := &conversation{program: p, next: question{Seed: &seed}}
+	if p.sessions == 1 {
+		c.next.Subject = describe(p.setting, p.Chooses != choosesTechniques)
+	}
+	return c
+}
+
+// A conversation is the program at work in one session.
+type conversation struct {
+	*program
+	next  question
+	told  int             // rows of the log
+	order session.Chooser // once the program has given one
+}
+
+func (c *conversation) Choose(t *session.Tester) (session.Choice, error) {
+	for c.order == nil && len(t.Order) < t.Suite.Size {
+		a, err := c.consult(t)
+		switch {
+		case err != nil:
+			return session.Choice{}, err
+		case a.Stop:
+			return session.Choice{}, session.ErrNoTest
+		case a.Technique != nil:
+			// If the draw shows the technique to be out of tests, the program is asked again.
+			if choice, err := c.draw(t, *a.Technique); !errors.Is(err, session.ErrNoTest) || !slices.Contains(t.Exhausted(), false) {
+				return choice, err
+			}
+		case c.Chooses == choosesTechniques:
+			return session.Choice{}, c.errorf(`it named a test, but its config says chooses = "techniques"`)
+		case a.Test != nil:
+			test, err := c.unused(t, *a.Test)
+			return session.Choice{Test: test, Technique: session.NoTechnique}, err
+		default:
+			if err := c.takeOrder(t, *a.Order); err != nil {
+				return session.Choice{}, err
+			}
+		}
+	}
+	if c.order == nil {
+		return session.Choice{}, session.ErrNoTest
+	}
+	return c.order.Choose(t)
+}
+
+// consult tells the program what has happened since it was last asked, and returns its answer.
+func (c *conversation) consult(t *session.Tester) (a answer, err error) {
+	q := c.next
+	q.Spent, q.Results, q.Techniques = t.Spent, c.results(t.Log[c.told:]), []string{}
+	for i, exhausted := range t.Exhausted() {
+		if !exhausted {
+			q.Techniques = append(q.Techniques, c.techniques[i])
+		}
+	}
+	c.next, c.told = question{}, len(t.Log)
+	line, err := c.ask(q)
+	if err != nil {
+		return a, err
+	}
+	if c.sessions == 1 {
+		c.first = append(c.first, exchange{q, line})
+	}
+	err = json.Unmarshal(line, &a)
+	given := slices.DeleteFunc([]bool{a.Test != nil, a.Technique != nil, a.Order != nil, a.Stop}, func(is bool) bool { return !is })
+	if err != nil || len(given) != 1 {
+		return a, c.errorf("it answered %#.200q. An answer is one line with %s. Print all else to standard error", line, answerForms)
+	}
+	return a, nil
+}
+
+// results has one entry for each run of a test, though the cost Executions gives it a row for each fault.
+func (c *conversation) results(rows []session.Execution) []result {
+	results := []result{}
+	for i, e := range rows {
+		if c.setting.Cost != session.Executions || i == 0 || e.Test != rows[i-1].Test {
+			results = append(results, result{Test: c.setting.Tests[e.Test]})
+		}
+		r := &results[len(results)-1]
+		r.NewFaults, r.Cost = r.NewFaults+e.NewFaults, r.Cost+e.Cost
+		if e.Technique != session.NoTechnique {
+			r.Technique = &c.techniques[e.Technique]
+		}
+	}
+	return results
+}
+
+func (c *conversation) draw(t *session.Tester, name string) (session.Choice, error) {
+	switch technique := table.Index(c.techniques, name); {
+	case technique < 0:
+		return session.Choice{}, c.errorf("it named the technique %.200q, which is not one of %s", name, strings.Join(c.techniques, ", "))
+	case t.Exhausted()[technique]:
+		return session.Choice{}, c.errorf(`it named the technique %q, which has no test left. It must name one of the question's "techniques", or stop`, name)
+	default:
+		return t.Draw(technique)
+	}
+}
+
+func (c *conversation) unused(t *session.Tester, id string) (int32, error) {
+	switch test, known := c.tests[id]; {
+	case !known:
+		return 0, c.errorf("%s", unknownTest(id, c.setting))
+	case t.Used(test):
+		return 0, c.errorf("it named test %q, which this session has already run", id)
+	default:
+		return test, nil
+	}
+}
+
+func (c *conversation) takeOrder(t *session.Tester, ids []string) (err error) {
+	order, listed := make([]int32, len(ids)), make([]bool, t.Suite.Size)
+	for i, id := range ids {
+		if order[i], err = c.unused(t, id); err != nil {
+			return err
+		}
+		if listed[order[i]] {
+			return c.errorf("its order has test %q twice", id)
+		}
+		listed[order[i]] = true
+	}
+	c.order = strategy.InOrder(order)
+	return nil
+}
