@@ -29,6 +29,7 @@ var commands = []func() *cobra.Command{
 	subjectsCommand,
 	addCommand,
 	measureCommand,
+	mutateCommand,
 	metricsCommand,
 
 	// Learners and statistics.

@@ -1,0 +1,90 @@
+// Package switches is the code that an instrumented program calls. It is copied
+// into the module under test, so it imports only the standard library and keeps
+// to the language of Go 1.18.
+//
+// A site is a numbered expression or statement that has mutants. The source
+//
+//	if n < 10 {
+//
+// may become
+//
+//	if switches.Test(4, switches.Evaluates(4) && (switches.CompareIntegers(5, switches.Less, n, 10))) {
+//
+// A control file says what the process does. It holds a [Header], then a
+// [Record] for each site. A process either runs one mutant, or probes: it runs
+// the original, and records at each site which mutants would have computed
+// another value. The file is mapped into memory, so that nothing is lost when
+// the process crashes, and so that the processes that it starts share it.
+package switches
+
+import "runtime/debug"
+
+// A process finds its control file by this variable, or else under its own name
+// with this suffix, since a test may start itself with an empty environment.
+const (
+	ControlVariable = "ONOFF_SWITCHES"
+	ControlSuffix   = ".switches"
+)
+
+// Values of Header.Site that name no site.
+const (
+	Original = -1
+	Probe    = -2
+)
+
+// A Header starts the control file.
+type Header struct {
+	Site     int64 // the mutant's site, Original or Probe
+	Change   int64 // the mutant's Change
+	MaxStack int64 // in bytes; 0 for Go's own limit
+
+	// A probe counts its Steps. Any other process may take that many, if they are
+	// not 0, and then ExtraSteps more, in which it may allocate ExtraBytes.
+	Steps, ExtraSteps, ExtraBytes int64
+	Overrun                       int64 // set to 1 by a process that takes more
+}
+
+// MaxChanges is the most mutants that one site can have.
+const MaxChanges = 7
+
+// A Record holds a site's mutants, and what a probe saw there.
+type Record struct {
+	Unfinished int32 // evaluations of a condition that began and did not end
+	Reached    bool
+	Changes    [MaxChanges]Change // then zeros
+	Differs    [MaxChanges]bool   // for each change: it would have computed another value
+	_          byte
+}
+
+var (
+	header  *Header
+	records []Record
+	probing bool
+	change  Change
+
+	// The sites from first to first+count-1 do more than the original code.
+	first, count uint
+	swapped      = -1 // the site whose && or || is exchanged
+)
+
+func watched(site uint) bool { return site-first < count }
+
+// obey makes the process do what a control file says.
+func obey(h *Header, r []Record) {
+	header, records = h, r
+	switch {
+	case h.Site == Probe:
+		probing, count, nextCheck = true, uint(len(r)), 0
+	case h.Site >= 0:
+		first, count, change = uint(h.Site), 1, Change(h.Change)
+		if change == ToAnd || change == ToOr {
+			swapped = int(h.Site)
+		}
+	}
+	if h.Steps > 0 && !probing {
+		nextCheck = h.Steps
+	}
+	if h.MaxStack > 0 {
+		debug.SetMaxStack(int(h.MaxStack))
+	}
+}

@@ -1,0 +1,113 @@
+#!/usr/bin/env python3
+"""Checks cells of a subject from `onoff mutate` in the slow, plain way.
+
+For each mutant of a sample, it edits a copy of the module as mutants.csv says,
+builds the tests, and runs each test alone in a fresh copy. It shares no code
+with onoff, and knows nothing of switches, coverage or steps.
+"""
+
+import argparse
+import csv
+import gzip
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+
+def read_table(folder, name):
+    plain = folder / name
+    opened = open(plain, newline="") if plain.exists() else gzip.open(f"{plain}.gz", "rt", newline="")
+    with opened as file:
+        return list(csv.DictReader(file))
+
+
+def read_kills(folder):
+    """Returns the pairs (test, fault), from either form of outcomes.csv."""
+    rows = read_table(folder, "outcomes.csv")
+    if "fault" in rows[0]:
+        return {(row["test"], row["fault"]) for row in rows}
+    return {(row["test"], fault) for row in rows for fault, cell in row.items() if cell == "1"}
+
+
+def fails(binary, folder, name, seconds):
+    command = [binary, "-test.paniconexit0", f"-test.run=^{name}$"]
+    limited = ["sh", "-c", 'ulimit -d 4000000; exec "$@"', "sh", *command]
+    test = subprocess.Popen(limited, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                            stderr=subprocess.DEVNULL, start_new_session=True)
+    try:
+        return test.wait(seconds) != 0
+    except subprocess.TimeoutExpired:
+        os.killpg(test.pid, signal.SIGKILL)
+        test.wait()
+        return True
+
+
+def listing(root):
+    return sorted((str(path), path.lstat().st_mtime_ns) for path in root.rglob("*"))
+
+
+def killers(arguments, mutant, tests, scratch):
+    """Returns the ids of the tests that fail on a mutant."""
+    copy = scratch / arguments.module.resolve().name
+
+    def refresh():
+        shutil.rmtree(copy, ignore_errors=True)
+        shutil.copytree(arguments.module, copy, ignore=shutil.ignore_patterns(".git"))
+        file = copy / mutant["file"]
+        source = file.read_bytes()
+        file.write_bytes(source[:int(mutant["start"])] + mutant["replacement"].encode() + source[int(mutant["end"]):])
+        return listing(copy)
+
+    def go(command, *words):
+        return subprocess.run(["go", command, f"-tags={arguments.tags}", *words], cwd=copy, check=True,
+                              stdout=subprocess.PIPE, text=True).stdout.strip()
+
+    fresh, failed, built = refresh(), set(), None
+    for test in tests:
+        package, name = test.rsplit(".", 1)
+        if package != built:
+            go("test", "-c", "-vet=off", "-ldflags=-w", "-o", scratch / "test", package)
+            built, folder = package, go("list", "-f", "{{.Dir}}", package)
+        if fails(scratch / "test", folder, name, arguments.timeout):
+            failed.add(test)
+        if listing(copy) != fresh:
+            fresh = refresh()
+    return failed
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("module", type=Path)
+    parser.add_argument("subject", type=Path)
+    parser.add_argument("--sample", type=int, default=20, help="the number of mutants to check")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="take only mutants whose names hold this text")
+    parser.add_argument("--tags", default="")
+    parser.add_argument("--timeout", type=float, default=10, help="seconds after which a test has failed")
+    arguments = parser.parse_args()
+
+    csv.field_size_limit(sys.maxsize)
+    tests = [row["test"] for row in read_table(arguments.subject, "tests.csv")]
+    kills = read_kills(arguments.subject)
+    mutants = [row for row in read_table(arguments.subject, "mutants.csv") if arguments.only in row["fault"]]
+    sample = random.Random(arguments.seed).sample(mutants, min(arguments.sample, len(mutants)))
+    wrong = failures = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for mutant in sample:
+            found = killers(arguments, mutant, tests, Path(scratch))
+            failures += len(found)
+            for test in tests:
+                if (test in found) != ((test, mutant["fault"]) in kills):
+                    wrong += 1
+                    print(f"{mutant['fault']}: built alone, {test} {'fails' if test in found else 'passes'}", flush=True)
+    print(f"{arguments.subject.name}: {len(sample)} mutants, {len(sample) * len(tests)} cells, {failures} failures, {wrong} wrong")
+    return 1 if wrong or not sample else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
