@@ -1,15 +1,14 @@
 package main
 
 import (
-	"runtime"
-
 	"github.com/spf13/cobra"
 
 	"onoff/datasets/cmetrics"
 )
 
 func metricsCommand() *cobra.Command {
-	var options cmetrics.Options
+	var defines []string
+	var listFunctions bool
 	command := &cobra.Command{
 		Use:   "metrics PATH...",
 		Short: "Static metrics of C source",
@@ -20,17 +19,14 @@ func metricsCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	format := addFormatFlag(command)
-	command.Flags().StringArrayVarP(&options.Defines, "define", "D", nil, "define `NAME[=VALUE]` for preprocessor conditionals")
-	command.Flags().BoolVar(&options.ListFunctions, "functions", false, "print each function's complexity instead")
+	command.Flags().StringArrayVarP(&defines, "define", "D", nil, "define `NAME[=VALUE]` for preprocessor conditionals")
+	command.Flags().BoolVar(&listFunctions, "functions", false, "print each function's complexity instead")
 	command.RunE = func(_ *cobra.Command, paths []string) error {
-		// So little stays live that the collector would run every few files.
-		// Unlike a higher GOGC, untouched ballast costs a fixed amount of memory.
-		defer runtime.KeepAlive(make([]byte, 10<<20))
-		program, err := cmetrics.Read(paths, options)
+		program, err := cmetrics.Read(paths, defines...)
 		if err != nil {
 			return err
 		}
-		if options.ListFunctions {
+		if listFunctions {
 			return format.print(program.FunctionTable())
 		}
 		return format.print(program.MetricTable())

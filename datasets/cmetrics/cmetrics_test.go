@@ -12,11 +12,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"onoff/datasets/metrics"
 	"onoff/internal/input"
 )
 
 // readFiles measures a folder of files, given as name, text, name, text.
-func readFiles(t testing.TB, defines []string, files ...string) (*Program, error) {
+func readFiles(t testing.TB, defines []string, files ...string) (*metrics.Program, error) {
 	dir := t.TempDir()
 	for file := range slices.Chunk(files, 2) {
 		path := filepath.Join(dir, file[0])
@@ -24,10 +25,10 @@ func readFiles(t testing.TB, defines []string, files ...string) (*Program, error
 			t.Fatal(err)
 		}
 	}
-	return Read([]string{dir}, Options{Defines: defines, ListFunctions: true})
+	return Read([]string{dir}, defines...)
 }
 
-func mustRead(t testing.TB, files ...string) *Program {
+func mustRead(t testing.TB, files ...string) *metrics.Program {
 	t.Helper()
 	program, err := readFiles(t, nil, files...)
 	if err != nil {
@@ -36,7 +37,7 @@ func mustRead(t testing.TB, files ...string) *Program {
 	return program
 }
 
-func wantMetrics(t *testing.T, program *Program, want map[string]float64) {
+func wantMetrics(t *testing.T, program *metrics.Program, want map[string]float64) {
 	t.Helper()
 	got := map[string]float64{}
 	for _, metric := range program.Metrics() {
@@ -49,7 +50,7 @@ func wantMetrics(t *testing.T, program *Program, want map[string]float64) {
 	}
 }
 
-func names(program *Program) string {
+func names(program *metrics.Program) string {
 	var found []string
 	for _, f := range program.Functions {
 		found = append(found, f.Name)
@@ -118,7 +119,7 @@ func TestComplexity(t *testing.T) {
 		"EACH(p) { if (p) break; } LOCK if (a) x();":              {3, 3, 1, 1, 4},
 		"p = (struct s){1, 2}; if IS(a) x();":                     {2, 2, 1, 1, 2},
 		"while (a) { if (b) break; } if (c) { if (d) x(); } y();": {5, 5, 3, 2, 9},
-		strings.Repeat("if (a) x();", 40):                         {41, 41, 1, 1, maxPaths},
+		strings.Repeat("if (a) x();", 40):                         {41, 41, 1, 1, metrics.MaxPaths},
 	} {
 		f := mustRead(t, "a.c", "f() {"+body+"}").Functions[0]
 		if got := [5]int{f.Cyclomatic, f.Strict, f.Essential, f.Nesting, int(f.Paths)}; got != want {
@@ -208,34 +209,59 @@ func TestFilesCountAsFirstReached(t *testing.T) {
 	}
 }
 
-func TestChunkBoundaryChangesNothing(t *testing.T) {
+func TestContinuations(t *testing.T) {
 	const text = "#if 0 \\\n+ 0\nno() {}\n#endif\nf(a) int a; /* x\n\ny */ {\nif (a) g(\"s\\\nt\"); // u\\\nv\n}"
 	for _, end := range []string{"\n", "\r\n", "\r"} {
-		text := strings.ReplaceAll(text, "\n", end)
-		want := mustRead(t, "a.c", text).Metrics()
-		for shift := range len(text) + 1 {
-			got := mustRead(t, "a.c", strings.Repeat(" ", chunkSize-shift)+text).Metrics()
-			if !slices.Equal(got, want) {
-				t.Fatalf("%q cut at %d: got %v, want %v", end, shift, got, want)
-			}
+		wantMetrics(t, mustRead(t, "a.c", strings.ReplaceAll(text, "\n", end)), map[string]float64{
+			"CountLine": 11, "CountLineInactive": 1, "CountLineComment": 4, "CountLineCode": 8, "SumCyclomatic": 2,
+		})
+	}
+}
+
+func TestNamesTheConditionalWithNoBranchTaken(t *testing.T) {
+	const linkage = "#ifdef __cplusplus\nextern \"C\" {\n#endif\n#ifdef __cplusplus\n}\n#endif\n"
+	for text, line := range map[string]int{
+		"f() {\n#if A\nif (a) {\n#elif B\nif (b) {\n#endif\n#ifdef DEBUG\nlog();\n#endif\n}\n}": 2,
+		"f() {\nif (a) {\n#ifdef A\n}\n#else\n#error choose\n#endif\n}\n" + linkage:             3,
+		"f() {\n#if defined(A)\ng(1,\n#endif\n2);\n}":                                           2,
+		"\n#if A\nint f(int a)\n#elif B\nint f(long a)\n#endif\n{ return a; }\ng() {}":          2,
+	} {
+		_, err := readFiles(t, nil, "a.c", text)
+		if want := fmt.Sprintf("a.c:%d: no branch of this #if", line); err == nil || !strings.Contains(err.Error(), want) || !strings.HasSuffix(err.Error(), "-D A") {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+		if _, err := readFiles(t, []string{"A"}, "a.c", text); err != nil {
+			t.Errorf("%q with A: %v", text, err)
 		}
 	}
+	if _, err := readFiles(t, nil, "a.c", linkage+"f() {}}"); err == nil || strings.Contains(err.Error(), "branch") {
+		t.Errorf("a stray brace gave: %v", err)
+	}
+}
+
+func ExampleRead() {
+	program, err := Read([]string{"../../examples/roman/src"}, "FAULT_CASE")
+	if err != nil {
+		panic(err)
+	}
+	fmt.Println(program.CodeFiles, program.Functions[len(program.Functions)-1].Name)
+	// Output: 1 main
 }
 
 func TestManyFunctionsAndNames(t *testing.T) {
 	// The bodies have the lengths 1 and 5 in one file, and 3 in the other.
 	var uneven, even strings.Builder
-	for i := range maxSymbols {
+	for i := range 1000 {
 		fmt.Fprintf(&uneven, "a%d() {}\nb%[1]d() {\nx%[1]d = x%[1]d;\n}\n", i)
 		fmt.Fprintf(&even, "c%d() { return; } d%[1]d() { y%[1]d; }\n", i)
 	}
 	wantMetrics(t, mustRead(t, "a.c", uneven.String(), "b.c", even.String()), map[string]float64{
-		"CountDeclFunction": 4 * maxSymbols, "AvgLength": 3, "VLength": 2, "AvgVocabulary": 2.75, "VVocabulary": 1.1875,
+		"CountDeclFunction": 4 * 1000, "AvgLength": 3, "VLength": 2, "AvgVocabulary": 2.75, "VVocabulary": 1.1875,
 	})
 }
 
 func TestEqualFunctionsDoNotVary(t *testing.T) {
-	wantMetrics(t, mustRead(t, "a.c", strings.Repeat("f() { x(); }\n", 2*batchSize+100)), map[string]float64{
+	wantMetrics(t, mustRead(t, "a.c", strings.Repeat("f() { x(); }\n", 1000)), map[string]float64{
 		"VVolume": 0, "VDifficulty": 0, "VEffort": 0, "VBugs": 0,
 	})
 }

@@ -1,6 +1,9 @@
 package cmetrics
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 type tokenKind uint8
 
@@ -43,7 +46,7 @@ var byteClasses = func() (classes [256]byteClass) {
 	return classes
 }()
 
-func isWordByte(c byte) bool { return byteClasses[c]-digitByte <= letterByte-digitByte }
+func isWordByte(c byte) bool { return byteClasses[c] == letterByte || byteClasses[c] == digitByte }
 
 func spaceLength(text []byte) (n int) {
 	for byteClasses[text[n]] == spaceByte {
@@ -125,4 +128,87 @@ func operatorLength(text []byte) int {
 		return 2
 	}
 	return 1
+}
+
+// A symbol stands for the text of a token. That of a single byte is the byte.
+type symbol int32
+
+const (
+	andOperator symbol = 256 + iota
+	orOperator
+	sizeofWord
+
+	// The keywords that start a statement.
+	breakWord
+	caseWord
+	continueWord
+	defaultWord
+	doWord
+	elseWord
+	forWord
+	gotoWord
+	ifWord
+	returnWord
+	switchWord
+	whileWord
+
+	// The keywords that start a declaration, which go on in reserved.
+	attributeWord
+	enumWord
+	externWord
+	structWord
+	unionWord
+)
+
+// reserved is the text of each symbol that is the same in every table.
+var reserved = [...]string{
+	andOperator: "&&", orOperator: "||", sizeofWord: "sizeof",
+	breakWord: "break", caseWord: "case", continueWord: "continue", defaultWord: "default", doWord: "do",
+	elseWord: "else", forWord: "for", gotoWord: "goto", ifWord: "if", returnWord: "return",
+	switchWord: "switch", whileWord: "while",
+	attributeWord: "__attribute__", enumWord: "enum", externWord: "extern", structWord: "struct", unionWord: "union",
+	"auto", "bool", "char", "const", "double", "float", "inline", "int", "long", "register", "restrict",
+	"short", "signed", "static", "typedef", "unsigned", "void", "volatile", "_Alignas", "_Atomic", "_Bool",
+	"_Complex", "_Noreturn", "_Static_assert", "_Thread_local", "typeof", "__typeof__", "__attribute", "__declspec",
+}
+
+func isKeyword(s symbol) bool { return sizeofWord <= s && int(s) < len(reserved) }
+
+func startsStatement(s symbol) bool { return breakWord <= s && s <= whileWord }
+
+func startsDeclaration(s symbol) bool { return attributeWord <= s && isKeyword(s) }
+
+// A symbolTable numbers the texts of tokens.
+type symbolTable struct {
+	texts  []string
+	byText map[string]symbol
+	recent [1024]symbol // by a cheap hash; asking here before the map saves a quarter of the time
+}
+
+func newSymbolTable() *symbolTable {
+	t := &symbolTable{texts: slices.Clone(reserved[:]), byText: map[string]symbol{}}
+	for s, text := range reserved {
+		if text == "" {
+			t.texts[s] = string([]byte{byte(s)})
+		} else {
+			t.byText[text] = symbol(s)
+		}
+	}
+	return t
+}
+
+// intern numbers a text of two bytes or more.
+func (t *symbolTable) intern(text []byte) symbol {
+	recent := &t.recent[(131*uint(text[0])+17*uint(text[len(text)-1])+uint(len(text)))%uint(len(t.recent))]
+	if t.texts[*recent] == string(text) {
+		return *recent
+	}
+	s, known := t.byText[string(text)]
+	if !known {
+		s = symbol(len(t.texts))
+		t.texts = append(t.texts, string(text))
+		t.byText[t.texts[s]] = s
+	}
+	*recent = s
+	return s
 }

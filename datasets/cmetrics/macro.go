@@ -146,7 +146,7 @@ func splitArguments(tokens []lexeme) (arguments [][]lexeme, rest []lexeme) {
 	depth, start := 0, 1
 	for i, t := range tokens {
 		if len(t.text) == 1 {
-			depth += int(bracketSteps[t.text[0]])
+			depth += bracketStep(symbol(t.text[0]))
 		}
 		if depth == 0 || depth == 1 && t.text == "," {
 			arguments, start = append(arguments, tokens[start:i]), i+1

@@ -36,10 +36,10 @@ func (s *source) open() (io.ReadCloser, error) { return input.OpenLimited(s.path
 
 // A project is the files to be measured, with the headers that they include.
 type project struct {
-	measured   []*source // code files, then headers, each in order of path
-	byName     map[string][]*source
-	predefined macros
-	workingDir string
+	code, headers []*source // the files to be measured, in order of path
+	byName        map[string][]*source
+	predefined    macros
+	workingDir    string
 
 	mutex sync.Mutex
 	known map[string]*source // by absolute path; nil where there is no file
@@ -71,7 +71,6 @@ func openProject(paths, defines []string) (*project, error) {
 // list enters the files to be measured, each once however it was named.
 func (p *project) list(paths []string) {
 	slices.Sort(paths)
-	var headers []*source
 	for _, path := range paths {
 		if p.known[p.key(path)] != nil {
 			continue
@@ -81,12 +80,11 @@ func (p *project) list(paths []string) {
 		name := filepath.Base(path)
 		p.byName[name] = append(p.byName[name], file)
 		if isHeader(name) {
-			headers = append(headers, file)
+			p.headers = append(p.headers, file)
 		} else {
-			p.measured = append(p.measured, file)
+			p.code = append(p.code, file)
 		}
 	}
-	p.measured = append(p.measured, headers...)
 }
 
 // predefine takes NAME or NAME=VALUE, as a compiler's -D does.

@@ -3,10 +3,12 @@ package cmetrics
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"slices"
 	"sync"
 
+	"onoff/datasets/metrics"
 	"onoff/internal/input"
 )
 
@@ -18,7 +20,7 @@ type directive struct {
 	line       int
 }
 
-// A lexeme is a token of a directive. It outlives the symbol table.
+// A lexeme is a token of a directive. It may pass from one scanner to another.
 type lexeme struct {
 	text string
 	kind tokenKind
@@ -33,49 +35,70 @@ type decider interface {
 // A scanner splits text, in any encoding that extends ASCII, into directives
 // for a decider and active tokens for a parser.
 type scanner struct {
-	chunker chunker
-	symbols symbolTable
-	lines   lineWindow
-	parser  parser
-	batch   [64]token
-
-	path    string
+	parser
+	text    bytes.Buffer
 	decider decider
 	active  bool
-	comment int // the line of a "/*" that is not closed yet, or 0
 
 	// Of the logical line, which ends at a newline that is neither escaped nor
 	// in a comment.
-	start     int
-	hasTokens bool
-	directive *directive
-	lexemes   []lexeme // after the "#"
+	start      int
+	lineTokens []token
+	parameters bool // "(" follows its third token directly, as in "#define f("
+
+	conditionals []skippedCode // one for each open #if
+	unpaired     []skippedCode // ended ones that took a bracket's partner away
+	lastSkipped  skippedCode
+}
+
+// skippedCode describes a conditional, to explain a later error if none of its
+// code is compiled.
+type skippedCode struct {
+	line      int
+	macro     string // the first that it tests
+	hasActive bool
+	tokens    int
+	brackets  int // how many more open than close
 }
 
 // scanners keeps buffers and symbols from one file to the next.
-var scanners = sync.Pool{New: func() any { return new(scanner) }}
+var scanners = sync.Pool{New: func() any { return &scanner{parser: parser{symbols: newSymbolTable()}} }}
 
 // scan adds a file's active code to a program. Code before the first directive
 // is active if told.
-func scan(path string, text io.Reader, active bool, decider decider, program *Program) error {
+func scan(path string, file io.Reader, active bool, decider decider, program *metrics.Program) error {
 	s := scanners.Get().(*scanner)
 	defer scanners.Put(s)
-	s.path, s.decider, s.active, s.comment = path, decider, active, 0
-	s.lines = lineWindow{1, append(s.lines.uses[:0], 0)}
-	s.parser.reset(path, &s.symbols, &s.lines, program)
-	s.startLine()
-	if err := s.chunker.each(text, s.chunk); err != nil {
+	s.reset(path, program)
+	*s = scanner{parser: s.parser, text: s.text, decider: decider, active: active, start: 1, lineTokens: s.lineTokens[:0]}
+	s.text.Reset()
+	if _, err := s.text.ReadFrom(file); err != nil {
 		return err
 	}
-	if s.comment > 0 {
-		return input.Errorf(path, s.comment, "this comment is never closed")
+	text := withNewlines(s.text.Bytes())
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		return input.Errorf(path, 1+bytes.Count(text[:at], []byte("\n")), "a zero byte: this is not C source")
 	}
-	end := s.lines.present()
+	if err := s.scanText(text); err != nil {
+		return err
+	}
+	end := s.lineNumber()
 	if err := s.endLine(); err != nil { // the last line may end in a backslash
 		return err
 	}
-	s.lines.settle(end, program)
-	return cmp.Or(decider.end(), s.parser.end())
+	program.AddLines(s.lines[1:end])
+	return cmp.Or(decider.end(), s.explain(s.end()))
+}
+
+// withNewlines ends every line in "\n".
+func withNewlines(text []byte) []byte {
+	if bytes.Contains(text, []byte("\r")) {
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	if len(text) > 0 && text[len(text)-1] != '\n' {
+		text = append(text, '\n')
+	}
+	return text
 }
 
 // A collector keeps a file's directives, and takes no code to be active.
@@ -90,90 +113,62 @@ func (*collector) end() error { return nil }
 
 func scanDirectives(path string, text io.Reader) ([]*directive, error) {
 	var directives collector
-	err := scan(path, text, false, &directives, &Program{})
+	err := scan(path, text, false, &directives, &metrics.Program{})
 	return directives, err
 }
 
-func (s *scanner) chunk(text []byte) error {
-	if at := bytes.IndexByte(text, 0); at >= 0 {
-		return input.Errorf(s.path, s.lines.present()+bytes.Count(text[:at], []byte("\n")), "a zero byte: this is not C source")
-	}
-	s.lines.settle(min(s.start, s.parser.firstLine()), s.parser.program)
-	at := 0
-	if s.comment > 0 {
-		at = s.blockComment(text, 0)
-	}
-	for at < len(text) {
-		var err error
-		length := s.skip(text[at:])
+func (s *scanner) lineNumber() int { return len(s.lines) - 1 }
+
+func (s *scanner) scanText(text []byte) error {
+	for len(text) > 0 {
+		length := 1
 		switch {
-		case length > 0:
-		case text[at] == '\n':
-			length, err = 1, s.endLine()
+		case byteClasses[text[0]] == spaceByte:
+		case text[0] == '\n':
+			if err := s.endLine(); err != nil {
+				return err
+			}
+		case text[0] == '\\' && text[1] == '\n':
+			length = s.pass(text[:2], metrics.Code)
+		case text[0] == '/' && text[1] == '/':
+			length = s.pass(text[:lengthUntil(text, '\n')], metrics.Comment)
+		case text[0] == '/' && text[1] == '*':
+			inside := bytes.Index(text[2:], []byte("*/"))
+			if inside < 0 {
+				return input.Errorf(s.path, s.lineNumber(), "this comment is never closed")
+			}
+			length = s.pass(text[:inside+4], metrics.Comment)
 		default:
-			var tokens []token
-			tokens, length = s.tokenise(text[at:])
-			err = s.deliver(tokens)
+			length = s.tokenise(text)
 		}
-		if err != nil {
-			return err
-		}
-		at += length
+		text = text[length:]
 	}
 	return nil
 }
 
-// skip passes over the white space, comment or continuation that text starts
-// with, and returns its length.
-func (s *scanner) skip(text []byte) int {
-	if n := spaceLength(text); n > 0 || text[0] == '\n' {
-		return n
-	}
-	switch string(text[:2]) {
-	case "\\\n":
-		return s.pass(text[:2], codeLine)
-	case "//":
-		return s.pass(text[:lengthUntil(text, '\n')], commentLine)
-	case "/*":
-		s.comment = s.lines.present()
-		return s.blockComment(text, 2)
-	}
-	return 0
-}
-
-// blockComment passes over text up to the first "*/" after from, or over all.
-func (s *scanner) blockComment(text []byte, from int) int {
-	if length := bytes.Index(text[from:], []byte("*/")); length >= 0 {
-		text, s.comment = text[:from+length+2], 0
-	}
-	return s.pass(text, commentLine)
-}
-
 // pass marks the lines on which some of text is not white space, and returns
 // its length.
-func (s *scanner) pass(text []byte, use lineUse) int {
+func (s *scanner) pass(text []byte, use metrics.LineUse) int {
 	for rest, more := text, true; more; {
 		var line []byte
 		line, rest, more = bytes.Cut(rest, []byte("\n"))
 		if slices.ContainsFunc(line, func(c byte) bool { return byteClasses[c] != spaceByte }) {
-			s.lines.markPresent(use)
+			s.lines[s.lineNumber()] |= use
 		}
 		if more {
-			s.lines.next()
+			s.lines = append(s.lines, 0)
 		}
 	}
 	return len(text)
 }
 
 // tokenise reads the token that text starts with, and more up to anything that
-// may start a comment or another line. It also returns their length.
-func (s *scanner) tokenise(text []byte) ([]token, int) {
-	s.lines.markPresent(codeLine)
-	line := int32(s.lines.present())
-	for count, at := 0, 0; ; {
-		t := &s.batch[count]
-		*t = token{symbol: symbol(text[at]), line: line}
-		length := 1
+// may start a comment or another line. It returns their length.
+func (s *scanner) tokenise(text []byte) (at int) {
+	line, tokens := s.lineNumber(), s.lineTokens
+	s.lines[line] |= metrics.Code
+	for more := true; more; {
+		t, length := token{symbol: symbol(text[at]), line: int32(line)}, 1
 		if byteClasses[text[at]] != loneByte {
 			if length, t.kind = nextToken(text[at:]); length > 1 {
 				t.symbol = s.symbols.intern(text[at : at+length])
@@ -181,59 +176,115 @@ func (s *scanner) tokenise(text []byte) ([]token, int) {
 			if isKeyword(t.symbol) {
 				t.kind = keyword
 			} else if t.kind == literal && bytes.IndexByte(text[at:at+length], '\n') >= 0 {
-				return s.batch[:count+1], at + s.pass(text[at:at+length], codeLine)
+				s.pass(text[at:at+length], metrics.Code)
+				line = s.lineNumber()
 			}
 		}
 		at += length
-		t.called = text[at] == '('
+		if tokens = append(tokens, t); len(tokens) == 3 {
+			s.parameters = text[at] == '('
+		}
 		at += spaceLength(text[at:])
-		if count++; count == len(s.batch) || byteClasses[text[at]] == breakByte {
-			return s.batch[:count], at
-		}
+		more = byteClasses[text[at]] != breakByte
 	}
+	s.lineTokens = tokens
+	return at
 }
 
-// deliver sends on the next tokens of the logical line.
-func (s *scanner) deliver(tokens []token) error {
-	if !s.hasTokens && tokens[0].symbol == '#' {
-		s.directive, tokens = &directive{line: int(tokens[0].line)}, tokens[1:]
-	}
-	s.hasTokens = true
-	if s.directive != nil {
-		for _, t := range tokens {
-			if s.lexemes = append(s.lexemes, lexeme{s.symbols.texts[t.symbol], t.kind}); len(s.lexemes) == 2 {
-				s.directive.parameters = t.called
-			}
-		}
-	} else if s.active {
-		return s.parser.take(tokens)
-	}
-	return nil
-}
-
-func (s *scanner) startLine() {
-	s.start, s.hasTokens, s.directive, s.lexemes = s.lines.present(), false, nil, s.lexemes[:0]
-	if len(s.parser.tokens) == 0 {
-		s.symbols.trim()
-	}
-}
-
+// endLine sends the logical line to the decider or the parser.
 func (s *scanner) endLine() (err error) {
-	last := s.lines.present()
-	decided := activity{s.active, s.active}
-	if d := s.directive; d != nil {
-		if len(s.lexemes) > 0 {
-			d.name, d.operands = s.lexemes[0].text, slices.Clone(s.lexemes[1:])
-		}
+	last, decided := s.lineNumber(), activity{s.active, s.active}
+	switch tokens := s.lineTokens; {
+	case len(tokens) == 0:
+	case tokens[0].symbol == '#':
+		d := s.newDirective(tokens)
 		if decided, err = s.decider.decide(d); decided.itself {
 			last = d.line - 1
 		}
+		s.follow(d)
+	default:
+		s.noteCode(tokens)
+		if s.active {
+			err = s.explain(s.take(tokens))
+		}
 	}
-	if !s.active {
-		s.lines.markInactive(s.start, last)
+	for line := s.start; line <= last && !s.active; line++ {
+		s.lines[line] = metrics.Inactive
 	}
-	s.active = decided.after
-	s.lines.next()
-	s.startLine()
+	s.lines = append(s.lines, 0)
+	s.active, s.start, s.lineTokens = decided.after, s.lineNumber(), s.lineTokens[:0]
 	return err
+}
+
+func (s *scanner) newDirective(tokens []token) *directive {
+	d := &directive{line: int(tokens[0].line), parameters: s.parameters}
+	if len(tokens) > 1 {
+		d.name, d.operands = s.symbols.texts[tokens[1].symbol], make([]lexeme, len(tokens)-2)
+		for i, t := range tokens[2:] {
+			d.operands[i] = lexeme{s.symbols.texts[t.symbol], t.kind}
+		}
+	}
+	return d
+}
+
+// noteCode adds a line of code to the innermost conditional.
+func (s *scanner) noteCode(tokens []token) {
+	if len(s.conditionals) == 0 {
+		return
+	}
+	c := &s.conditionals[len(s.conditionals)-1]
+	if c.hasActive = c.hasActive || s.active; !c.hasActive {
+		c.tokens += len(tokens)
+		for _, t := range tokens {
+			c.brackets += bracketStep(t.symbol)
+		}
+	}
+}
+
+// follow keeps track of the conditionals whose code is all left out.
+func (s *scanner) follow(d *directive) {
+	switch n := len(s.conditionals); {
+	case d.name == "if" || d.name == "ifdef" || d.name == "ifndef":
+		s.conditionals = append(s.conditionals, skippedCode{line: d.line, macro: firstMacro(d)})
+	case d.name == "endif" && n > 0:
+		c := s.conditionals[n-1]
+		if s.conditionals = s.conditionals[:n-1]; n > 1 {
+			outer := &s.conditionals[n-2]
+			outer.hasActive = outer.hasActive || c.hasActive
+		}
+		if c.hasActive || c.tokens == 0 || c.macro == "" || c.macro == "__cplusplus" {
+			return
+		}
+		s.lastSkipped, s.afterSkipped = c, len(s.tokens)
+		if last := len(s.unpaired) - 1; last >= 0 && c.brackets < 0 && s.unpaired[last].brackets == -c.brackets {
+			s.unpaired = s.unpaired[:last] // it closes what that one opened
+		} else if c.brackets != 0 {
+			s.unpaired = append(s.unpaired, c)
+		}
+	}
+}
+
+func firstMacro(d *directive) string {
+	for _, operand := range d.operands {
+		if operand.kind == identifier && operand.text != "defined" {
+			return operand.text
+		}
+	}
+	return ""
+}
+
+// explain blames a parser's error on a conditional, if that is its likely cause.
+func (s *scanner) explain(err error) error {
+	cause := s.lastSkipped
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, errNoHeader):
+	case len(s.unpaired) > 0:
+		cause = s.unpaired[len(s.unpaired)-1]
+	default:
+		return err
+	}
+	return input.Errorf(s.path, cause.line, "no branch of this #if is taken, and the code needs one (%v): "+
+		"define the macros that select a branch, as with onoff metrics -D %s", err, cause.macro)
 }

@@ -1,6 +1,9 @@
 package cmetrics
 
-import "onoff/internal/input"
+import (
+	"onoff/datasets/metrics"
+	"onoff/internal/input"
+)
 
 // maxDepth bounds the nesting of statements and of macros.
 const maxDepth = 10_000
@@ -8,10 +11,10 @@ const maxDepth = 10_000
 // A body reads the statements of one function, and builds its flow graph.
 type body struct {
 	*parser
-	graph
+	metrics.Graph
 	at, end    int // the next token, and the closing brace of the present block
-	flow       flow
-	returned   flow
+	flow       metrics.Flow
+	returned   metrics.Flow
 	breaks     jumps // of the innermost loop or switch
 	continues  jumps
 	choice     switchState
@@ -25,32 +28,32 @@ type body struct {
 // jumps gathers the flow out of the break or continue statements of one loop
 // or switch.
 type jumps struct {
-	flow
+	flow     metrics.Flow
 	enclosed bool // false outside any, or where a macro hides the loop
 }
 
 type switchState struct {
-	entry      flow
+	entry      metrics.Flow
 	hasDefault bool
 }
 
 type label struct {
-	node    place
+	node    metrics.Place
 	reached bool    // a goto from here on jumps backwards
 	paths   float64 // that jump forwards to it
 }
 
 // read measures the flow of the function whose body is at the brace.
-func (b *body) read(p *parser, brace int, f *Function) error {
-	*b = body{parser: p, graph: b.graph, at: brace, end: p.after(brace), flow: flow{entryNode, 1}}
-	b.graph.reset()
+func (b *body) read(p *parser, brace int, f *metrics.Function) error {
+	*b = body{parser: p, Graph: b.Graph, at: brace, end: p.after(brace), flow: metrics.Flow{From: metrics.Entry, Paths: 1}}
+	b.Reset()
 	b.statement()
 	if b.tooDeep {
 		return input.Errorf(f.File, f.Line, "statements are nested more than %d deep", maxDepth)
 	}
-	b.join(&b.returned, b.flow)
-	b.link(b.returned.from, exitNode)
-	f.Essential, f.Nesting, f.Paths = b.essential(), b.maxNesting, b.returned.paths
+	b.Join(&b.returned, b.flow)
+	b.Link(b.returned.From, metrics.Exit)
+	f.Essential, f.Nesting, f.Paths = b.Essential(), b.maxNesting, b.returned.Paths
 	return nil
 }
 
@@ -109,7 +112,7 @@ func (b *body) nested() {
 }
 
 // decide reads a keyword with its condition, and returns the flow out of it.
-func (b *body) decide() flow {
+func (b *body) decide() metrics.Flow {
 	start := b.at
 	if b.at++; b.at < b.end {
 		// A macro may stand for the parenthesised condition.
@@ -118,7 +121,7 @@ func (b *body) decide() flow {
 		}
 		b.at = b.after(b.at)
 	}
-	b.flow = b.enter(b.flow, b.node())
+	b.flow = b.Enter(b.flow, b.Node())
 	b.execute(start)
 	return b.flow
 }
@@ -126,41 +129,41 @@ func (b *body) decide() flow {
 // execute counts the executable statement from start to here. Only where
 // flows meet does it matter to the shape of the graph.
 func (b *body) execute(start int) {
-	b.program.executables++
-	b.mark(start, b.at, executableLine)
-	if b.flow.from.isMeeting() {
-		b.flow = b.enter(b.flow, b.node())
+	b.program.Executables++
+	b.mark(start, b.at, metrics.Executable)
+	if b.flow.From.IsMeeting() {
+		b.flow = b.Enter(b.flow, b.Node())
 	}
 }
 
 // ifChain reads an if with its else-ifs, which all nest at one level.
 func (b *body) ifChain() {
-	var out flow
+	var out metrics.Flow
 	for {
 		condition := b.decide()
 		b.nested()
-		b.join(&out, b.flow)
+		b.Join(&out, b.flow)
 		b.flow = condition
 		if b.at >= b.end || b.symbol(b.at) != elseWord {
 			break
 		}
-		b.mark(b.at, b.at+1, executableLine)
+		b.mark(b.at, b.at+1, metrics.Executable)
 		if b.at++; b.symbol(b.at) != ifWord {
 			b.nested()
 			break
 		}
 	}
-	b.join(&out, b.flow)
+	b.Join(&out, b.flow)
 	b.flow = out
 }
 
 // loopBody reads a loop's body, and returns the flow that breaks out of it.
-func (b *body) loopBody() flow {
+func (b *body) loopBody() metrics.Flow {
 	outerBreaks, outerContinues := b.breaks, b.continues
 	b.breaks, b.continues = jumps{enclosed: true}, jumps{enclosed: true}
 	b.nested()
 	breaks := b.breaks.flow
-	b.join(&b.flow, b.continues.flow)
+	b.Join(&b.flow, b.continues.flow)
 	b.breaks, b.continues = outerBreaks, outerContinues
 	return breaks
 }
@@ -168,34 +171,34 @@ func (b *body) loopBody() flow {
 func (b *body) loop() {
 	condition := b.decide()
 	out := b.loopBody()
-	b.link(b.flow.from, condition.from)
-	b.join(&out, flow{condition.from, condition.paths + b.flow.paths})
+	b.Link(b.flow.From, condition.From)
+	b.Join(&out, metrics.Flow{From: condition.From, Paths: condition.Paths + b.flow.Paths})
 	b.flow = out
 }
 
 func (b *body) doLoop() {
-	b.mark(b.at, b.at+1, executableLine)
+	b.mark(b.at, b.at+1, metrics.Executable)
 	b.at++
-	top := b.node()
-	b.flow = b.enter(b.flow, top)
+	top := b.Node()
+	b.flow = b.Enter(b.flow, top)
 	out := b.loopBody()
 	if b.at < b.end && b.symbol(b.at) == whileWord {
-		b.link(b.decide().from, top)
+		b.Link(b.decide().From, top)
 		if b.symbol(b.at) == ';' {
 			b.at++
 		}
 	}
-	b.join(&b.flow, out)
+	b.Join(&b.flow, out)
 }
 
 func (b *body) switchStatement() {
 	outerBreaks, outerChoice := b.breaks, b.choice
 	b.choice = switchState{entry: b.decide()}
-	b.breaks, b.flow = jumps{enclosed: true}, flow{}
+	b.breaks, b.flow = jumps{enclosed: true}, metrics.Flow{}
 	b.nested()
-	b.join(&b.flow, b.breaks.flow)
+	b.Join(&b.flow, b.breaks.flow)
 	if !b.choice.hasDefault {
-		b.join(&b.flow, b.choice.entry)
+		b.Join(&b.flow, b.choice.entry)
 	}
 	b.breaks, b.choice = outerBreaks, outerChoice
 }
@@ -209,15 +212,15 @@ func (b *body) labelled() bool {
 			b.at = b.after(b.at)
 		}
 		b.at = min(b.at+1, b.end)
-		b.mark(start, b.at, executableLine)
+		b.mark(start, b.at, metrics.Executable)
 		b.choice.hasDefault = b.choice.hasDefault || word == defaultWord
-		b.join(&b.flow, b.choice.entry)
+		b.Join(&b.flow, b.choice.entry)
 	case b.isName(start) && b.symbol(start+1) == ':':
 		b.at += 2
 		target := b.label(word)
 		target.reached = true
-		b.join(&b.flow, flow{paths: target.paths})
-		b.flow = b.enter(b.flow, target.node)
+		b.Join(&b.flow, metrics.Flow{Paths: target.paths})
+		b.flow = b.Enter(b.flow, target.node)
 	}
 	return b.at > start
 }
@@ -227,19 +230,19 @@ func (b *body) label(name symbol) *label {
 		b.labels = map[symbol]*label{}
 	}
 	if b.labels[name] == nil {
-		b.labels[name] = &label{node: b.node()}
+		b.labels[name] = &label{node: b.Node()}
 	}
 	return b.labels[name]
 }
 
 // jump reads a statement that sends the flow to a target, if that is known.
-func (b *body) jump(target *flow, known bool) {
+func (b *body) jump(target *metrics.Flow, known bool) {
 	start := b.at
 	b.skipStatement()
 	b.execute(start)
 	if known {
-		b.join(target, b.flow)
-		b.flow = flow{}
+		b.Join(target, b.flow)
+		b.flow = metrics.Flow{}
 	}
 }
 
@@ -251,13 +254,13 @@ func (b *body) goTo() {
 		return
 	}
 	target := b.label(b.symbol(b.at + 1))
-	var jumped flow
+	var jumped metrics.Flow
 	b.jump(&jumped, true)
-	b.link(jumped.from, target.node)
+	b.Link(jumped.From, target.node)
 	if target.reached {
-		b.join(&b.returned, flow{paths: jumped.paths})
+		b.Join(&b.returned, metrics.Flow{Paths: jumped.Paths})
 	} else {
-		target.paths += jumped.paths
+		target.paths += jumped.Paths
 	}
 }
 

@@ -1,38 +1,41 @@
-package cmetrics
+package metrics
 
 import "slices"
 
-// maxPaths caps a function's paths, which grow exponentially with its length.
-const maxPaths = 999_999_999
+// MaxPaths caps a function's paths, which grow exponentially with its length.
+const MaxPaths = 999_999_999
 
-// A place is where control can come from: a node if positive, and if negative
+// A Place is where control can come from: a node if positive, and if negative
 // a meeting of two other places, so that joining flows copies nothing.
-type place int32
+type Place int32
 
+// Every graph has the nodes Entry and Exit.
 const (
-	nowhere place = iota
-	entryNode
-	exitNode
+	nowhere Place = iota
+	Entry
+	Exit
 )
 
-func (p place) isMeeting() bool { return p < nowhere }
+// IsMeeting reports whether flows meet here, so that the next statement needs a node.
+func (p Place) IsMeeting() bool { return p < nowhere }
 
-// A flow is the control that reaches a point in a function.
-type flow struct {
-	from  place
-	paths float64
+// A Flow is the control that reaches a point in a function. The zero value is
+// none, as after a return.
+type Flow struct {
+	From  Place
+	Paths float64
 }
 
-// A graph is a function's control flow, with a node where flows part or meet.
+// A Graph is a function's control flow, with a node where flows part or meet.
 // It keeps its memory from one function to the next.
-type graph struct {
+type Graph struct {
 	nodes    []node
-	meetings [][2]place // meeting p is at ^p
-	pending  []place
+	meetings [][2]Place // meeting p is at ^p
+	pending  []Place
 }
 
 type node struct {
-	successors []place // as written
+	successors []Place // as written
 	// The reduced graph has no parallel edges or edges from a node to itself,
 	// which are what a choice and a loop leave once their parts are gone.
 	in, out neighbours
@@ -41,62 +44,66 @@ type node struct {
 
 // neighbours lists nodes, of which some may have been removed since.
 type neighbours struct {
-	places []place
+	places []Place
 	left   int
 }
 
-func (n *neighbours) add(p place) { n.places, n.left = append(n.places, p), n.left+1 }
+func (n *neighbours) add(p Place) { n.places, n.left = append(n.places, p), n.left+1 }
 
 func (n *neighbours) clear() { n.places, n.left = n.places[:0], 0 }
 
-func (g *graph) reset() {
+// Reset starts a function, whose first flow is Flow{Entry, 1}.
+func (g *Graph) Reset() {
 	g.nodes, g.meetings = g.nodes[:0], g.meetings[:0]
-	for range exitNode + 1 {
-		g.node()
+	for range Exit + 1 {
+		g.Node()
 	}
 }
 
-func (g *graph) node() place {
+// Node adds a node.
+func (g *Graph) Node() Place {
 	added := len(g.nodes)
 	g.nodes = slices.Grow(g.nodes, 1)[:added+1]
 	n := &g.nodes[added]
 	n.successors, n.removed = n.successors[:0], false
 	n.in.clear()
 	n.out.clear()
-	return place(added)
+	return Place(added)
 }
 
-func (g *graph) join(f *flow, other flow) {
-	f.paths = min(f.paths+other.paths, maxPaths)
+// Join adds the other flow to f.
+func (g *Graph) Join(f *Flow, other Flow) {
+	f.Paths = min(f.Paths+other.Paths, MaxPaths)
 	switch {
-	case f.from == nowhere:
-		f.from = other.from
-	case other.from != nowhere:
-		g.meetings = append(g.meetings, [2]place{f.from, other.from})
-		f.from = ^place(len(g.meetings) - 1)
+	case f.From == nowhere:
+		f.From = other.From
+	case other.From != nowhere:
+		g.meetings = append(g.meetings, [2]Place{f.From, other.From})
+		f.From = ^Place(len(g.meetings) - 1)
 	}
 }
 
-func (g *graph) link(from, to place) {
-	for ; from.isMeeting(); from = g.meetings[^from][0] {
-		g.link(g.meetings[^from][1], to)
+// Link adds an edge to a node from each node that a place stands for.
+func (g *Graph) Link(from, to Place) {
+	for ; from.IsMeeting(); from = g.meetings[^from][0] {
+		g.Link(g.meetings[^from][1], to)
 	}
 	g.nodes[from].successors = append(g.nodes[from].successors, to)
 }
 
-// enter leads a flow into a node, and returns the flow out of it.
-func (g *graph) enter(f flow, node place) flow {
-	g.link(f.from, node)
-	return flow{node, f.paths}
+// Enter leads a flow into a node, and returns the flow out of it.
+func (g *Graph) Enter(f Flow, node Place) Flow {
+	g.Link(f.From, node)
+	return Flow{node, f.Paths}
 }
 
-// essential returns McCabe's essential complexity: the cyclomatic complexity
+// Essential returns McCabe's essential complexity: the cyclomatic complexity
 // that is left when every part with one way in and one way out is reduced to a
 // single node.
-func (g *graph) essential() int {
+func (g *Graph) Essential() int {
 	g.connectReachable()
 	for node := range g.nodes {
-		g.pending = append(g.pending, place(node))
+		g.pending = append(g.pending, Place(node))
 	}
 	for len(g.pending) > 0 {
 		g.bypass(g.pop())
@@ -108,14 +115,14 @@ func (g *graph) essential() int {
 	return complexity
 }
 
-func (g *graph) pop() place {
+func (g *Graph) pop() Place {
 	last := g.pending[len(g.pending)-1]
 	g.pending = g.pending[:len(g.pending)-1]
 	return last
 }
 
-func (g *graph) connectReachable() {
-	for g.pending = append(g.pending, entryNode); len(g.pending) > 0; {
+func (g *Graph) connectReachable() {
+	for g.pending = append(g.pending, Entry); len(g.pending) > 0; {
 		node := g.pop()
 		for _, next := range g.nodes[node].successors {
 			if g.nodes[next].in.left == 0 {
@@ -126,7 +133,7 @@ func (g *graph) connectReachable() {
 	}
 }
 
-func (g *graph) connect(from, to place) {
+func (g *Graph) connect(from, to Place) {
 	out, in := &g.nodes[from].out, &g.nodes[to].in
 	// A long switch stays linear: look in the shorter list, newest first.
 	list, sought := out.places, to
@@ -146,9 +153,9 @@ func (g *graph) connect(from, to place) {
 
 // bypass removes a node that only leads on to one other, unless both are
 // places where flows meet. It adds the nodes to look at again to pending.
-func (g *graph) bypass(at place) {
+func (g *Graph) bypass(at Place) {
 	n := &g.nodes[at]
-	if at == entryNode || n.out.left != 1 {
+	if at == Entry || n.out.left != 1 {
 		return
 	}
 	next := g.only(&n.out)
@@ -172,7 +179,7 @@ func (g *graph) bypass(at place) {
 }
 
 // only returns the one neighbour that is left.
-func (g *graph) only(n *neighbours) place {
+func (g *Graph) only(n *neighbours) Place {
 	for g.nodes[n.places[len(n.places)-1]].removed {
 		n.places = n.places[:len(n.places)-1]
 	}
