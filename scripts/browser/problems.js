@@ -1,0 +1,108 @@
+// Returns what is wrong with the open page, as "kind: detail" lines. The rules
+// look at what is drawn, not at the style sheet, so they can judge any report.
+(() => {
+  const problems = new Set();
+  const report = (kind, element, detail) => problems.add(`${kind}: ${element.closest("[id]")?.id ?? "the page"} ${detail}`);
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter(e => e.checkVisibility());
+  const box = e => e.getBoundingClientRect();
+
+  function textsIn(element) {
+    const texts = [], walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      if (walker.currentNode.data.trim() && walker.currentNode.parentElement.checkVisibility()) texts.push(walker.currentNode);
+    }
+    return texts;
+  }
+
+  function linesOf(text) {
+    const range = document.createRange();
+    range.selectNodeContents(text);
+    return [...range.getClientRects()];
+  }
+
+  // inSight reports whether both ends of a text's first line are on top, and not clipped.
+  function inSight(text) {
+    const line = linesOf(text)[0];
+    return [line.left + 1, line.right - 1].every(x => text.parentElement.contains(document.elementFromPoint(x, line.top + line.height / 2)));
+  }
+
+  function says(figure, words) {
+    return textsIn(figure).filter(text => words.test(text.data)).some(text => {
+      scrollBy(0, linesOf(text)[0].top - 100);
+      return inSight(text);
+    });
+  }
+
+  function checkScrolling(figure) {
+    const scrollers = all("div", figure).filter(e => getComputedStyle(e).overflowX === "auto");
+    const wide = scrollers.find(e => e.scrollWidth > e.clientWidth + 2);
+    if (wide && !says(figure, /scroll sideways/i)) report("unmarked", figure, "is cut off at the right, and does not say so");
+    if (scrollers.every(e => e.scrollWidth <= e.clientWidth) && says(figure, /scroll sideways/i)) report("false cue", figure, "fits, but says that it scrolls");
+    if (scrollers.some(e => e.scrollHeight > e.clientHeight + 2) && !says(figure, /scroll inside/i)) {
+      report("unmarked", figure, "is cut off at the bottom, and does not say so");
+    }
+    const row = wide?.querySelector("tbody tr");
+    if (!row) return;
+    wide.scrollLeft = wide.scrollWidth;
+    const labels = row.querySelector("th") ? all("th", row) : [row.cells[0]];
+    for (const text of labels.flatMap(textsIn)) {
+      scrollBy(0, linesOf(text)[0].top - 100);
+      if (!inSight(text)) report("labels", figure, "loses its row labels when it is scrolled");
+    }
+    if (box(labels.at(-1)).right - box(wide).left > 0.7 * wide.clientWidth) report("labels", figure, "has labels that hide its values");
+    wide.scrollLeft = 0;
+  }
+
+  function checkPicture(svg) {
+    const smallest = 9; // pixels
+    for (const text of svg.querySelectorAll("text")) {
+      const {a, b} = text.getScreenCTM(), size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+      if (size < smallest) return report("illegible", svg, `has text of ${size.toFixed(1)} px`);
+      if (box(text).left < box(svg).left - 2 || box(text).right > box(svg).right + 2) return report("clipped", svg, `cuts off "${text.textContent}"`);
+    }
+  }
+
+  // These terms, and every value in these columns, must link to an explanation.
+  const terms = /\b(A12|APFDc?|Balance|Bal|PD|PF|MTTF|LTF|Holm|all-ran|critical difference)\b/g;
+  const columns = /^(Strategy|Technique|Learner|Against|Metric|Features|Reading|Verdict|Kind|Measure|Selection|Case|Rule)$/;
+  const meaning = link => (link?.hash ? document.getElementById(link.hash.slice(1))?.querySelector("dd") : null);
+
+  function checkTerms() {
+    for (const text of textsIn(document.body).filter(text => !text.parentElement.closest("svg, nav, h1, dl, .files, .evidence"))) {
+      const block = text.parentElement.closest("p, li, figcaption, h2, tr");
+      for (const [term] of text.data.matchAll(terms)) {
+        if (!block || ![...block.querySelectorAll("a")].some(link => link.textContent.toLowerCase().includes(term.toLowerCase()) && meaning(link))) {
+          report("unexplained", text.parentElement, `uses "${term}"`);
+        }
+      }
+    }
+    for (const heading of document.querySelectorAll("thead th")) {
+      if (!columns.test((heading.firstElementChild ?? heading).textContent)) continue;
+      for (const row of heading.closest("table").tBodies[0].rows) {
+        const cell = row.cells.length > 1 && row.cells[heading.cellIndex], value = cell && (cell.firstElementChild ?? cell);
+        if (value && value.textContent && !meaning(value.closest("a") ?? value.querySelector("a"))) report("unexplained", row, `lists "${value.textContent}"`);
+      }
+    }
+  }
+
+  function checkLinks() {
+    for (const link of document.querySelectorAll('a[href^="#"]')) {
+      if (!document.getElementById(link.hash.slice(1))) report("dead link", link, `links to ${link.hash}`);
+    }
+    for (const name of all(".unlinked")) report("dead link", name, `names the evidence "${name.textContent}"`);
+    const term = all("main a").find(meaning);
+    if (!term) return;
+    term.click();
+    if (!inSight(textsIn(meaning(term))[0])) report("unexplained", term, "has a term whose meaning a click does not show");
+  }
+
+  if (document.documentElement.scrollWidth > innerWidth) report("clipped", document.body, "is wider than the window");
+  for (const cell of all("th, td")) {
+    if (cell.scrollWidth > cell.clientWidth + 1) report("clipped", cell, "has text that leaves its cell");
+  }
+  all("figure").forEach(checkScrolling);
+  all("figure svg").forEach(checkPicture);
+  checkTerms();
+  checkLinks();
+  return [...problems];
+})()
