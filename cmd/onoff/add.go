@@ -30,7 +30,7 @@ func addCommand() *cobra.Command {
   csv      a matrix (test,<fault>,...) or a list of failures (test,fault);
            several files, or a folder, make a subject of each inside DIR
   pit      mutations.xml, from a run with fullMutationMatrix=true
-  stryker  mutation.json, from a run with disableBail
+  stryker  the JSON report of StrykerJS or Stryker.NET, from a run without bail
   major    killMap.csv and the files beside it, or their folder
   junit    a report or folder for the correct version (--correct) and for each
            faulty version
@@ -49,11 +49,13 @@ for any part of it (ESTest, ^dev_).`,
 	flags.StringArrayVar(&request.Source, "source", nil, "the `PATH` of C source to take static metrics from (repeatable)")
 	flags.StringArrayVar(&request.Pools, "pool", nil, "`NAME=PATTERN` makes a technique of the tests whose ids match (repeatable)")
 	flags.StringVar(&request.Correct, "correct", "", "junit: the `PATH` of the correct version's report or folder")
-	flags.StringVar(&request.Missing, "missing", "", "junit: the `OUTCOME`, pass or fail, of a test that a faulty version did not run")
+	flags.StringVar(&request.Missing, "missing", "", "junit: the `CHOICE` for a test that a faulty version did not run: pass, fail, or omit the version")
+	flags.BoolVar(&request.MergeSameName, "merge-same-name", false, "junit: count cases that nothing tells apart as one test, which fails if any does")
+	flags.BoolVar(&request.BailWasOff, "bail-was-off", false, "stryker: state that Stryker.NET ran with --disable-bail, which its report does not record")
 	addLayoutFlags(command, &request.Layout)
 	replace := flags.Bool("force", false, "replace a subject that is already in DIR")
 	cobra.CheckErr(command.MarkFlagRequired("from"))
-	for flag, values := range map[string][]string{"from": importers.Formats(), "missing": {"pass", "fail"}} {
+	for flag, values := range map[string][]string{"from": importers.Formats(), "missing": importers.MissingChoices} {
 		cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 	}
 	command.RunE = func(c *cobra.Command, args []string) error {

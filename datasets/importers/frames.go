@@ -28,7 +28,7 @@ type frame struct {
 func (f *frameFile) read(lines *input.Lines) error {
 	heading := regexp.MustCompile(`^(/\*\s*)?Test Case\s+(\d{1,9})\b`)
 	start, lastHeading, live := lines.Number(), 0, false
-	for line := bytes.TrimSpace(lines.Bytes()); line != nil; line = nextWords(lines) {
+	for line := bytes.TrimSpace(lines.Bytes()); line != nil; line = nextLine(lines) {
 		if match := heading.FindSubmatch(line); match != nil {
 			number, _ := strconv.Atoi(string(match[2])) // the pattern allows only digits
 			if live = len(match[1]) == 0; live {

@@ -1,11 +1,31 @@
-// Package importers makes subjects from the files of other tools.
+// Package importers makes subjects from the files of other tools: the reports of
+// PIT, Stryker and Major, JUnit XML, SIR's fault matrices, CSV, and lcov coverage.
+//
+// Describe the files in a [Request] and call [Read]. The [Import] that it returns
+// is a [datasets.Builder]: take the subject from it, or save it with
+// [datasets.WriteSubject].
+//
+//	imported, err := importers.Read(importers.Request{Format: "pit", Paths: []string{"mutations.xml"}})
+//	if err != nil { ... }
+//	subject := imported.Subject("cart")
+//
+// Every format follows three rules.
+//
+//   - An unknown outcome is never a pass. A mutant or version that has one is left
+//     out, or the report is refused with a remedy.
+//   - A test is a thing that ran, once. Classes, parents of subtests, retries and
+//     second reports are not further tests, and a test is known by its name, never
+//     by its position.
+//   - What was left out or assumed is in the subject's Notes.
+//
+// A fault in the user's files is an [input.Error], with the file and line.
+//
+// To add a format, write a function that fills an Import, as readPIT does, and
+// list it in formats.
 package importers
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,8 +66,11 @@ type Request struct {
 	Source   []string        // C files, or folders of them
 	Pools    []string        // each NAME=PATTERN
 	Correct  string          // junit: the correct version's report
-	Missing  string          // junit: the outcome of a test that a version's report lacks
+	Missing  string          // junit: one of MissingChoices, for a test with no outcome on a version
 	Layout   datasets.Layout // csv: what the rows and columns are
+
+	MergeSameName bool // junit: cases that nothing tells apart are one test, which fails if any does
+	BailWasOff    bool // stryker: all tests ran on each mutant, though the report does not show it
 
 	Strategies []string // names that no pool may have
 }
@@ -66,8 +89,13 @@ func Read(request Request) (*Import, error) {
 		return nil, input.Errorf("", 0, "--from must be one of %s (the nearest to %q is %q)",
 			strings.Join(Formats(), ", "), request.Format, input.Nearest(request.Format, Formats()))
 	}
-	if request.Format != "junit" && request.Correct+request.Missing != "" {
-		return nil, input.Errorf("", 0, "--correct and --missing are for --from junit")
+	switch {
+	case len(request.Paths) == 0:
+		return nil, input.Errorf("", 0, "no file is given")
+	case request.Format != "junit" && (request.Correct+request.Missing != "" || request.MergeSameName):
+		return nil, input.Errorf("", 0, "--correct, --missing and --merge-same-name are for --from junit")
+	case request.Format != "stryker" && request.BailWasOff:
+		return nil, input.Errorf("", 0, "--bail-was-off is for --from stryker")
 	}
 	pools, err := parsePools(request.Pools, request.Strategies)
 	if err != nil {
@@ -164,73 +192,4 @@ func (im *Import) newTest(name, id string) int32 {
 			return im.Test(name)
 		}
 	}
-}
-
-// filesUnder returns the paths that are files, and the files below the others
-// whose plain name matches one of the patterns.
-func filesUnder(paths []string, patterns ...string) (files []string, err error) {
-	for _, root := range paths {
-		if !isFolder(root) {
-			files = append(files, root)
-			continue
-		}
-		before := len(files)
-		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-			matches := func(pattern string) bool { ok, _ := filepath.Match(pattern, plainName(path)); return ok }
-			if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && slices.ContainsFunc(patterns, matches) {
-				files = append(files, filepath.Join(root, path))
-			}
-			return err
-		})
-		if err != nil {
-			return nil, input.FileError(root, err)
-		}
-		if len(files) == before {
-			return nil, input.Errorf(root, 0, "holds no file named %s", strings.Join(patterns, " or "))
-		}
-	}
-	return files, nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// plainName returns a file's name in lower case and without .gz.
-func plainName(path string) string {
-	return strings.TrimSuffix(strings.ToLower(filepath.Base(path)), ".gz")
-}
-
-// stem returns a file's name without .gz and its extension.
-func stem(path string) string {
-	name := strings.TrimSuffix(filepath.Base(path), ".gz")
-	return strings.TrimSuffix(name, filepath.Ext(name))
-}
-
-// maxRecordLines is the limit on the lines of one frame or lcov record, or
-// between two.
-const maxRecordLines = 2_000_000
-
-// withinRecordLimit refuses a file in which line lastUsed is too far behind.
-func withinRecordLimit(lines *input.Lines, lastUsed int) error {
-	if lines.Number()-lastUsed > maxRecordLines {
-		return lines.Errorf("more than the limit of %d lines for one frame or record", maxRecordLines)
-	}
-	return nil
-}
-
-// withLines calls read with the lines of a file. A failure to read them
-// outranks what read made of their early end.
-func withLines(path string, read func(*input.Lines) error) error {
-	text, err := input.Open(path)
-	if err != nil {
-		return err
-	}
-	defer text.Close()
-	lines := input.NewLines(text, path)
-	if err = read(lines); lines.Err() != nil {
-		return lines.Err()
-	}
-	return err
 }

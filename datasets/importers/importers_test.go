@@ -1,6 +1,7 @@
 package importers
 
 import (
+	"encoding/xml"
 	"errors"
 	"os"
 	"path/filepath"
@@ -42,11 +43,66 @@ func TestPoolPatterns(t *testing.T) {
 }
 
 func TestPITNamesMayHoldTheSeparator(t *testing.T) {
-	r := pitReader{Import: &Import{}}
-	want := []string{"p.C.m[a|b|1.5](p.C)", "p.C.n[[](p.C)", "p.C.[engine:e]/[test-template:m(int, int)]"}
-	r.appendTests(nil, strings.Join(want, "|\n  "))
-	if !slices.Equal(r.Tests(), want) {
-		t.Errorf("got %q", r.Tests())
+	names := []string{
+		"p.C.m[a|b|1.5](p.C)", "p.C.n[[](p.C)", "p.C.o[0: example.org|example.com](p.C)", "p.C.q[a]|b](p.C)", "p.C.r[p.C.a|p.C.b](p.C)",
+		"p.C.[0] x|y (run)(p.C)", "p.C.reads a|b(p.C)", "p.C.s[f(x)|g(y)](p.C)", "p.C.t[||](p.C)", "p.C.plain(p.C)", "p.C.bare", "p.C",
+		"p.C.[engine:e]/[test-template:m(int, int)]", "p.C.[engine:junit-vintage]/[test:m%5Ba|b.c%5D(p.C)]", "p.D.u[a|b]",
+	}
+	for _, first := range names {
+		for _, second := range names {
+			var r pitReader
+			var got []string
+			for _, number := range r.numbers(first + "|\n  " + second) {
+				got = append(got, r.table.names[number])
+			}
+			if !slices.Equal(got, []string{first, second}) {
+				t.Errorf("%s and %s gave %q", first, second, got)
+			}
+		}
+	}
+}
+
+// The text reaches the decoder in pieces, which may end anywhere.
+func TestForbiddenCharactersInXML(t *testing.T) {
+	const element = "<a n='é\x1b&#27;&#x1B;&#0;&#xFFFE;\uFFFF\xff&#10;&amp;#27;€'/>"
+	const want = "é␛␛␛␀\uFFFD\uFFFD\uFFFD\n&#27;€"
+	for shift := range len(element) {
+		text := "<?xml version='1.1'?><r>" + strings.Repeat(" ", shift) + strings.Repeat(element, 200) + "</r>"
+		right := 0
+		err := walkXML(save(t, t.TempDir(), "f", text), []string{"r"}, func(_ *xmlFile, start xml.StartElement) (bool, error) {
+			if attribute(start, "n") == want {
+				right++
+			}
+			return false, nil
+		})
+		if err != nil || right != 200 {
+			t.Fatalf("after %d spaces, %d of 200 are right: %v", shift, right, err)
+		}
+	}
+}
+
+func TestLinkedFoldersAreRead(t *testing.T) {
+	dir, other := t.TempDir(), t.TempDir()
+	save(t, other, "a.xml", "")
+	if errors.Join(os.Symlink(other, filepath.Join(dir, "module")), os.Symlink(dir, filepath.Join(other, "back"))) != nil {
+		t.Skip("links cannot be made here")
+	}
+	if got, err := filesUnder([]string{dir}, "*.xml"); err != nil || !slices.Equal(got, []string{filepath.Join(dir, "module", "a.xml")}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestBlocksKeepTheirSizes(t *testing.T) {
+	dir := t.TempDir()
+	im, err := Read(Request{
+		Format: "csv", Paths: []string{save(t, dir, "outcomes.csv", "test,f1\nt1,1\nt2,0\n")},
+		Coverage: []string{save(t, dir, "tests.info", "TN:t1\nSF:a\nDA:1,1\nDA:2,1\nDA:3,1\nDA:4,1\nend_of_record\nTN:t2\nSF:a\nDA:1,5\nDA:2,0\nend_of_record\n")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := slices.Sorted(slices.Values(im.Subject("").Suite.BlockSizes)); !slices.Equal(got, []int32{1, 3}) {
+		t.Errorf("got the sizes %v, want 1 and 3", got)
 	}
 }
 
@@ -64,10 +120,11 @@ func TestVersionNames(t *testing.T) {
 
 func TestEndlessRecordsAreRefused(t *testing.T) {
 	for format, text := range map[string]string{
-		"sir": strings.Repeat("x\n", maxRecordLines+1),
-		"pit": "<mutations><mutation><!--" + strings.Repeat("<", maxRecordTags),
+		"sir":   strings.Repeat("x\n", maxRecordLines+1),
+		"pit":   "<mutations><mutation><!--" + strings.Repeat("<", maxRecordTags),
+		"junit": strings.Repeat("<testsuite>", maxXMLDepth+1),
 	} {
-		if got := summary(Request{Format: format, Paths: []string{save(t, t.TempDir(), "f", text)}}); !strings.Contains(got, "more than the limit") {
+		if got := summary(Request{Format: format, Paths: []string{save(t, t.TempDir(), "f", text)}}); !strings.Contains(got, "than the limit") {
 			t.Errorf("%s: got %s", format, got)
 		}
 	}
@@ -76,7 +133,7 @@ func TestEndlessRecordsAreRefused(t *testing.T) {
 func FuzzImporters(f *testing.F) {
 	const (
 		matrix = "1 listversions\n2 listtests\n-P[a] -C[Test Case 1]\n-P[b]\nunitest1:\nv1:\n\t0\nunitest0:\nv1:\n\t1\n"
-		junit  = `<testsuite><testcase classname="c" name="t"/><testcase classname="c" name="t"><failure/></testcase></testsuite>`
+		junit  = `<testsuite><testcase classname="c" name="t"/><testcase classname="c" name="TestA"/><testcase classname="c" name="TestA/b"/><testcase name="c"><failure/></testcase></testsuite>`
 	)
 	// Each reads the fuzzed text from its last file, beside sound ones.
 	cases := []struct {
@@ -86,7 +143,7 @@ func FuzzImporters(f *testing.F) {
 		{"sir", matrix, []string{"fuzzed"}},
 		{"sir", "Test Case 1 <error>\nUniverseLine: -P[b]\n/* Test Case 2\nTest Case 3 <error>\n", []string{"matrix", "fuzzed"}},
 		{"pit", "<mutations><mutation status='KILLED'><killingTests>a.b[|]|c</killingTests></mutation></mutations>", []string{"fuzzed"}},
-		{"stryker", `{"testFiles":{"":{"tests":[{"id":1}]}},"files":{"a":{"mutants":[{"id":"1","killedBy":["1","2"],"coveredBy":["1"]}]}}}`, []string{"fuzzed"}},
+		{"stryker", `{"testFiles":{"":{"tests":[{"id":1}]}},"files":{"a":{"mutants":[{"id":"1","status":"Killed","killedBy":["1","2"],"coveredBy":["1","2"]}]}}}`, []string{"fuzzed"}},
 		{"major", "TestNo,MutantNo,[FAIL]\n1,2,FAIL\n", []string{"killMap.csv"}},
 		{"major", "MutantNo,[FAIL]\n1,FAIL\n2,LIVE\n", []string{"sound.killMap.csv", "kill.csv"}},
 		{"junit", junit, []string{"correct", "fuzzed"}},

@@ -1,6 +1,8 @@
 package importers
 
 import (
+	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -9,26 +11,38 @@ import (
 	"onoff/internal/input"
 )
 
+// MissingChoices are the values of Request.Missing.
+var MissingChoices = []string{"pass", "fail", "omit"}
+
 // junitReader compares each faulty version's run with the correct version's.
+// It adds the tests last, since any version may show that a test does run.
 type junitReader struct {
 	*Import
-	ids   []string           // of the correct version's cases, in order
-	tests map[string][]int32 // for each case of an id, its test, or -1 if left out
+	*catalog
+	reveals [][]int32         // by test
+	pairs   int               // the total length of reveals
+	ran     []bool            // by entry: some version has a time or a failure for it
+	differ  map[*entry]string // the version on which an entry's tests have different outcomes
 
-	unbuilt, strangers []string
-	skipped, missing   int
+	// For the notes.
+	unbuilt, empty, omitted, fixtures []string
+	extra, failingExtra, flaky        map[string]bool
+	skips, assumed                    int
 }
 
 func readJUnit(im *Import) error {
-	if missing := im.request.Missing; missing != "" && missing != "pass" && missing != "fail" {
-		return input.Errorf("", 0, "--missing must be pass or fail")
+	if missing := im.request.Missing; missing != "" && !slices.Contains(MissingChoices, missing) {
+		return input.Errorf("", 0, "--missing must be pass, fail or omit")
 	}
 	correct, faulty, err := im.splitVersions()
 	if err != nil {
 		return err
 	}
-	r := junitReader{Import: im, tests: map[string][]int32{}}
-	r.addTests(correct)
+	c := newCatalog(correct)
+	r := junitReader{
+		Import: im, catalog: c, reveals: make([][]int32, c.tests), ran: make([]bool, len(c.entries)), differ: map[*entry]string{},
+		extra: map[string]bool{}, failingExtra: map[string]bool{}, flaky: map[string]bool{},
+	}
 	for i, name := range versionNames(append(faulty, correct.path))[:len(faulty)] {
 		run, err := readJUnitRun(faulty[i])
 		if err != nil {
@@ -38,7 +52,8 @@ func readJUnit(im *Import) error {
 			return err
 		}
 	}
-	r.noteGaps()
+	r.addTests()
+	r.noteVersions()
 	return nil
 }
 
@@ -62,10 +77,18 @@ func (im *Import) splitVersions() (correct *junitRun, faulty []string, err error
 	if correct, err = readJUnitRun(path); err != nil {
 		return nil, nil, err
 	}
-	if guessed && slices.ContainsFunc(correct.cases, testCase.failed) {
+	if len(correct.cases) == 0 {
+		return nil, nil, input.Errorf(path, 0, "holds no <testcase>, so it cannot be the correct version")
+	}
+	if guessed && slices.ContainsFunc(correct.cases, func(c testCase) bool { return c.outcome == failed }) {
 		return nil, nil, input.Errorf(path, 0, "tests fail here, so this may not be the correct version: name that with --correct%s", folderHint(path))
 	}
-	faulty = slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return filepath.Clean(p) == filepath.Clean(path) })
+	given := map[string]bool{realPath(path): true} // patterns may name a version twice
+	for _, other := range paths {
+		if resolved := realPath(other); !given[resolved] {
+			faulty, given[resolved] = append(faulty, other), true
+		}
+	}
 	if len(faulty) == 0 {
 		return nil, nil, input.Errorf(path, 0, "this is the only version: give the correct version's report or folder, and one for each faulty version")
 	}
@@ -98,92 +121,190 @@ func versionNames(paths []string) []string {
 	return rest
 }
 
-// addTests keeps the tests that pass on the correct version.
-func (r *junitReader) addTests(correct *junitRun) {
-	var failing, skipped []string
-	groups := correct.byID()
-	for _, first := range correct.cases {
-		if r.tests[first.id] != nil {
+func (r *junitReader) addVersion(name string, run *junitRun) error {
+	cases, extra := r.match(run)
+	switch {
+	case len(run.cases) == 0:
+		r.empty = append(r.empty, name)
+		return nil
+	case slices.ContainsFunc(extra, func(c *testCase) bool { return c.unbuilt }):
+		r.unbuilt = append(r.unbuilt, name)
+		return nil
+	}
+	v := &version{catalog: r.catalog, cases: cases, outcomes: make([]outcome, r.tests)}
+	if err := v.judge(r.request.MergeSameName); err != nil {
+		return withHint(err, folderHint(run.path))
+	}
+	fixtures, extra := v.blameFixtures(extra)
+	if complete, err := r.settleUnknown(v, run.path, extra); !complete {
+		r.omitted = append(r.omitted, name)
+		return err
+	}
+	for _, c := range fixtures {
+		r.fixtures = append(r.fixtures, c.id+" on "+name)
+	}
+	for _, c := range extra {
+		if c.outcome == failed {
+			r.failingExtra[c.id] = true
+		} else if c.outcome == passed {
+			r.extra[c.id] = true
+		}
+	}
+	for _, id := range v.flaky {
+		r.flaky[id] = true
+	}
+	return r.addFailures(v, r.Fault(name), run.path)
+}
+
+func withHint(err error, hint string) error {
+	if ours, ok := errors.AsType[*input.Error](err); ok {
+		ours.Cause += hint
+	}
+	return err
+}
+
+// settleUnknown deals with the tests that have no outcome on a version, as the
+// request says. It reports whether the version can be used.
+func (r *junitReader) settleUnknown(v *version, path string, extra []*testCase) (bool, error) {
+	cutShort := v.mayBeCutShort(extra)
+	for _, e := range r.entries {
+		for test := range e.testNumbers() {
+			switch was := v.outcomes[test]; {
+			case was.known():
+			case !cutShort:
+				r.skips++
+			case r.request.Missing == "":
+				return false, unknownOutcome(path, e.id, was)
+			case r.request.Missing == "omit":
+				return false, nil
+			default:
+				if r.assumed++; r.request.Missing == "fail" {
+					v.outcomes[test] = failed
+				}
+			}
+		}
+	}
+	return true, nil
+}
+
+func unknownOutcome(path, id string, was outcome) error {
+	what := "not here"
+	if was == skipped {
+		what = "is skipped here, where a failure may have stopped the run"
+	}
+	return input.Errorf(path, 0, "test %q ran on the correct version but %s, so its outcome is unknown: run all tests even after a failure, "+
+		"leave such versions out with --missing omit, or say what such tests count as with --missing pass or --missing fail", id, what)
+}
+
+func (r *junitReader) addFailures(v *version, fault int32, path string) error {
+	for _, e := range r.entries {
+		for _, c := range v.cases[e.index] {
+			r.ran[e.index] = r.ran[e.index] || !c.instant || c.outcome == failed
+		}
+		failures := 0
+		for test := range e.testNumbers() {
+			if v.outcomes[test] == failed {
+				r.reveals[test], failures = append(r.reveals[test], fault), failures+1
+			}
+		}
+		if r.pairs += failures; failures == 0 || failures == e.size || r.request.MergeSameName {
 			continue
 		}
-		r.ids = append(r.ids, first.id)
-		for i, c := range groups[first.id] {
-			test := int32(-1)
-			switch c.outcome {
-			case casePassed:
-				test = r.newTest(c.id, strconv.Itoa(i+1))
-			case caseFailed:
-				failing = append(failing, c.id)
-			case caseSkipped:
-				skipped = append(skipped, c.id)
-			}
-			r.tests[c.id] = append(r.tests[c.id], test)
+		if other, twice := r.differ[e]; twice {
+			return input.Errorf(path, 0, "%d tests have the same class, name and suite, %q, and only some fail here and in %s, so which fails is unknown: "+
+				"give them different names, or count them as one test with --merge-same-name", e.size, e.id, other)
 		}
+		r.differ[e] = path
 	}
-	r.noteAll(failing, "test is left out, as it fails on the correct version", "tests are left out, as they fail on the correct version")
-	r.noteAll(skipped, "test is left out, as the correct version skips it", "tests are left out, as the correct version skips them")
+	if r.pairs > datasets.MaxPairs {
+		return input.Errorf(path, 0, "more than the limit of %d failures", datasets.MaxPairs)
+	}
+	return r.withinLimits(path, 0)
 }
 
-func (r *junitReader) addVersion(name string, run *junitRun) error {
-	var strangers []string
-	for _, c := range run.cases {
-		if r.tests[c.id] == nil && c.isBuildFailure() {
-			r.unbuilt = append(r.unbuilt, name)
-			return nil
-		} else if r.tests[c.id] == nil {
-			strangers = append(strangers, c.id)
+// addTests keeps the tests that ran and passed on the correct version.
+func (r *junitReader) addTests() {
+	r.dropUnstarted()
+	byRole, count := map[role][]string{}, map[string]int{}
+	var seconds []float64
+	var sameName, repeated []string
+	for _, e := range r.entries {
+		if e.role != roleTest {
+			byRole[e.role] = append(byRole[e.role], e.id)
+			continue
+		}
+		var test int32
+		for number := range e.testNumbers() {
+			if number == e.firstTest || !r.request.MergeSameName {
+				count[e.id]++
+				test, seconds = r.newTest(e.id, strconv.Itoa(count[e.id])), append(seconds, 0)
+			}
+			r.Reveal(test, r.reveals[number]...)
+			seconds[test] += e.meanSeconds
+			r.reveals[number] = nil
+		}
+		if e.size > 1 {
+			sameName = append(sameName, e.id)
+		}
+		if e.passes > e.size {
+			repeated = append(repeated, e.id)
+		}
+		if e.retried {
+			r.flaky[e.id] = true
 		}
 	}
-	r.strangers = append(r.strangers, strangers...)
-	fault, groups := r.Fault(name), run.byID()
-	for _, id := range r.ids {
-		for i, test := range r.tests[id] {
-			if test < 0 {
-				continue
-			}
-			failed, err := r.failed(run, id, i, groups[id])
-			if err != nil {
-				return err
-			}
-			if failed {
-				r.Reveal(test, fault)
-			}
-		}
+	r.noteAll(byRole[roleFailing], "test is left out, as it fails on the correct version", "tests are left out, as they fail on the correct version")
+	r.noteAll(byRole[roleSkipped], "test is left out, as the correct version skips it", "tests are left out, as the correct version skips them")
+	r.noteAll(byRole[roleParent], "parent of subtests is not counted as a test", "parents of subtests are not counted as tests")
+	r.noteAll(byRole[roleFixture], "class or set-up script is not counted as a test", "classes or set-up scripts are not counted as tests")
+	counted := "are numbered (--merge-same-name makes them one)"
+	if r.request.MergeSameName {
+		counted = "count as one"
 	}
-	return r.withinLimits(run.path, 0)
+	r.noteAll(sameName, "name belongs to several tests, which "+counted, "names belong to several tests each, which "+counted)
+	r.noteAll(repeated, "test ran several times, and counts once", "tests ran several times, and count once each")
+	r.setRoundedSeconds(seconds)
 }
 
-// failed gives the outcome of the ith test of an id, whose cases in a run are group.
-func (r *junitReader) failed(run *junitRun, id string, i int, group []testCase) (bool, error) {
-	if len(group) < len(r.tests[id]) {
-		if r.request.Missing == "" {
-			return false, input.Errorf(run.path, 0, "test %q ran on the correct version but not here, so its outcome is unknown: "+
-				"leave this version out, or say what such tests count as with --missing pass or --missing fail", id)
-		}
-		r.missing++
-		return r.request.Missing == "fail", nil
-	}
-	if len(group) > len(r.tests[id]) {
-		if at := slices.IndexFunc(group, func(c testCase) bool { return c.outcome != group[0].outcome }); at >= 0 {
-			return false, input.Errorf(group[at].file, group[at].line, "test %q is listed twice with different outcomes, first at %s:%d%s",
-				id, group[0].file, group[0].line, folderHint(run.path))
+// dropUnstarted finds Jest's test.todo. It is listed as a pass that takes no
+// time, and only its suite's count of tests leaves it out.
+func (r *junitReader) dropUnstarted() {
+	var candidates []*entry
+	inSuite := map[*testSuite]int{}
+	for _, e := range r.entries {
+		if e.role == roleTest && e.suite.uncounted > 0 && e.instant && !r.ran[e.index] {
+			candidates = append(candidates, e)
+			inSuite[e.suite] += e.size
 		}
 	}
-	if group[i].outcome == caseSkipped {
-		r.skipped++
+	var unsure []string
+	for _, e := range candidates { // with too few in a suite, its count is simply wrong
+		if inSuite[e.suite] == e.suite.uncounted {
+			e.role = roleSkipped
+		} else if inSuite[e.suite] > e.suite.uncounted {
+			unsure = append(unsure, e.id)
+		}
 	}
-	return group[i].failed(), nil
+	if len(unsure) > 0 {
+		r.notef("some of these tests never ran (test.todo), but all are kept, since the report does not say which: %s", datasets.Abridged(unsure))
+	}
 }
 
-func (r *junitReader) noteGaps() {
-	slices.Sort(r.strangers)
+func (r *junitReader) noteVersions() {
+	sorted := func(set map[string]bool) []string { return slices.Sorted(maps.Keys(set)) }
+	maps.DeleteFunc(r.extra, func(id string, _ bool) bool { return r.failingExtra[id] })
 	r.noteAll(r.unbuilt, "version is left out, as it did not build", "versions are left out, as they did not build")
-	r.noteAll(slices.Compact(r.strangers), "test is left out, as the correct version lacks it", "tests are left out, as the correct version lacks them")
-	if r.skipped > 0 {
-		r.notef("%s as passing", datasets.Counted(r.skipped, "skipped run on a faulty version counts", "skipped runs on faulty versions count"))
+	r.noteAll(r.empty, "version is left out, as no test ran on it", "versions are left out, as no test ran on them")
+	r.noteAll(r.omitted, "version is left out, as some tests have no outcome on it", "versions are left out, as some tests have no outcome on them")
+	r.noteAll(sorted(r.extra), "test is left out, as the correct version lacks it", "tests are left out, as the correct version lacks them")
+	r.noteAll(sorted(r.failingExtra), "test failed but is left out, as the correct version lacks it", "tests failed but are left out, as the correct version lacks them")
+	r.noteAll(r.fixtures, "failure in set-up or tear-down counts for the tests that need it", "failures in set-up or tear-down count for the tests that need them")
+	r.noteAll(sorted(r.flaky), "test failed and then passed when run again, which counts as passing", "tests failed and then passed when run again, which counts as passing")
+	if r.skips > 0 {
+		r.notef("%s as passing, since nothing failed there", datasets.Counted(r.skips, "skipped run on a faulty version counts", "skipped runs on faulty versions count"))
 	}
-	if r.missing > 0 {
-		r.notef("%s as %sing", datasets.Counted(r.missing, "missing run counts", "missing runs count"), r.request.Missing)
+	if r.assumed > 0 {
+		r.notef("%s as %sing", datasets.Counted(r.assumed, "missing run counts", "missing runs count"), r.request.Missing)
 	}
 }
 

@@ -1,36 +1,61 @@
 package importers
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
-	"slices"
+	"math"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"onoff/datasets"
 	"onoff/internal/input"
 )
 
-type caseOutcome int8
+type outcome int8
 
 const (
-	casePassed caseOutcome = iota
-	caseFailed
-	caseSkipped
+	unknown outcome = iota
+	passed
+	failed
+	skipped
 )
 
-// A testCase is one <testcase> of a JUnit report.
+// A testCase is one <testcase> of a JUnit report. It may be a test, one attempt
+// at a test, or the runner's way to report on a class or a package.
 type testCase struct {
-	id, suite, file string
-	line            int
-	outcome         caseOutcome
+	id      string
+	name    string
+	class   string // "" if the report gives none
+	source  string // the test's file, if the report gives it
+	suite   *testSuite
+	line    int
+	seconds float64 // NaN if the report gives none
+	outcome outcome
+
+	flaky   bool // it failed, and then passed when it was run again
+	instant bool // its time is a plain 0, as for a test that was never started
+	unbuilt bool // it stands for a Go package that did not compile
+}
+
+// A testSuite is one <testsuite>.
+type testSuite struct {
+	name   string // with those of the suites around it
+	report string // the file that holds it
+	depth  int
+	// uncounted is how many more passes it lists than its attributes declare.
+	uncounted int
 }
 
 // A junitRun is the test cases of one version, from a report or a folder of them.
 type junitRun struct {
 	path  string
 	cases []testCase
-	suite string // the one being read
+
+	open      []*testSuite // the suites around the element being read
+	nameBytes int
 }
 
 func readJUnitRun(path string) (*junitRun, error) {
@@ -38,82 +63,165 @@ func readJUnitRun(path string) (*junitRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	run := &junitRun{path: path}
+	run, reports := &junitRun{path: path}, 0
 	for _, file := range files {
+		run.open = []*testSuite{{report: file, depth: -1, uncounted: noCount}}
 		switch err := walkXML(file, []string{"testsuites", "testsuite"}, run.visit); {
-		case !errors.Is(err, errOtherXML) && err != nil:
+		case err == nil:
+			reports++
+		case !errors.Is(err, errOtherXML): // a folder may hold other XML
 			return nil, err
-		case err != nil && file == path: // a folder may hold other XML
-			return nil, input.Errorf(path, 0, "this is not a JUnit report, whose root is <testsuites> or <testsuite>")
 		}
 	}
-	if len(run.cases) == 0 {
-		return nil, input.Errorf(path, 0, "holds no <testcase>: if this version did not build, leave it out")
+	if reports == 0 {
+		return nil, input.Errorf(path, 0, "this is not a JUnit report, whose root is <testsuites> or <testsuite>")
 	}
 	return run, nil
 }
 
 func (run *junitRun) visit(f *xmlFile, start xml.StartElement) (bool, error) {
-	if start.Name.Local == "testsuite" {
-		run.suite = attribute(start, "name")
+	for run.open[len(run.open)-1].depth >= f.depth {
+		run.open = run.open[:len(run.open)-1]
 	}
-	if start.Name.Local != "testcase" {
-		return false, nil
+	suite := run.open[len(run.open)-1]
+	switch start.Name.Local {
+	case "testsuite":
+		run.open = append(run.open, newTestSuite(start, suite, f.depth))
+		run.nameBytes += len(run.open[len(run.open)-1].name)
+		return false, run.withinLimits(f)
+	case "error", "failure": // of the suite as a whole
+		run.cases = append(run.cases, testCase{id: cmp.Or(suite.name, "testsuite"), suite: suite, line: f.line(), outcome: failed})
+		return true, cmp.Or(f.Skip(), run.withinLimits(f))
+	case "testcase":
+		c := newTestCase(start, suite, f.line())
+		err := c.readChildren(f)
+		if c.flaky || c.outcome == failed {
+			suite.uncounted = noCount // runners count retries and failed hooks in many ways
+		} else if c.outcome == passed {
+			suite.uncounted++
+		}
+		run.cases, run.nameBytes = append(run.cases, c), run.nameBytes+len(c.id)+len(c.source)
+		return true, cmp.Or(err, run.withinLimits(f))
 	}
-	c := testCase{id: attribute(start, "name"), suite: run.suite, file: f.path, line: f.line()}
-	switch class := attribute(start, "classname"); {
-	case c.id == "" && class == "":
-		return false, f.errorf("the testcase has no name")
-	case len(run.cases) == datasets.MaxTests:
-		return false, f.errorf("more than the limit of %d tests", datasets.MaxTests)
-	case class != "" && class != c.id:
-		c.id = class + "." + c.id
-	}
-	// A flakyFailure alone is a test that passed in the end.
-	var children struct {
-		Failure *struct{} `xml:"failure"`
-		Error   *struct{} `xml:"error"`
-		Skipped *struct{} `xml:"skipped"`
-	}
-	err := f.DecodeElement(&children, &start)
-	if children.Failure != nil || children.Error != nil {
-		c.outcome = caseFailed
-	} else if children.Skipped != nil || attribute(start, "status") == "notrun" {
-		c.outcome = caseSkipped
-	}
-	run.cases = append(run.cases, c)
-	return true, err
+	return false, nil
 }
 
-func attribute(element xml.StartElement, name string) string {
-	for _, a := range element.Attr {
-		if a.Name.Local == name {
-			return strings.TrimSpace(a.Value)
+func (run *junitRun) withinLimits(f *xmlFile) error {
+	if len(run.cases) > datasets.MaxTests || run.nameBytes > datasets.MaxNameBytes {
+		return f.errorf("more than the limit of %d tests, or %d bytes of names", datasets.MaxTests, datasets.MaxNameBytes)
+	}
+	return nil
+}
+
+// noCount keeps testSuite.uncounted negative, for a suite with no usable count.
+const noCount = -2 * datasets.MaxTests
+
+func newTestSuite(start xml.StartElement, outer *testSuite, depth int) *testSuite {
+	name := withoutRepeat(attribute(start, "name"))
+	if source := attribute(start, "file"); source != "" && source != name {
+		name += " " + source
+	}
+	suite := &testSuite{name: strings.TrimSpace(outer.name + " " + name), report: outer.report, depth: depth, uncounted: noCount}
+	if tests, err := strconv.Atoi(attribute(start, "tests")); err == nil {
+		skips, _ := strconv.Atoi(attribute(start, "skipped")) // 0 if absent
+		suite.uncounted = skips - tests
+	}
+	return suite
+}
+
+func newTestCase(start xml.StartElement, suite *testSuite, line int) testCase {
+	time := attribute(start, "time")
+	c := testCase{
+		name: attribute(start, "name"), class: withoutRepeat(attribute(start, "classname")), source: attribute(start, "file"),
+		suite: suite, line: line, seconds: parseSeconds(time), instant: time == "0",
+		outcome: statusOutcome(attribute(start, "status")),
+	}
+	if c.class == c.name {
+		c.class = ""
+	}
+	if c.class == "" {
+		c.id = c.name
+	} else {
+		c.id = c.class + "." + c.name
+	}
+	if c.id == "" {
+		c.id = strings.TrimSpace(suite.name + " (no name)")
+	}
+	// Mocha's reporter gives the title as the class, and the full title as the name.
+	if outer, ok := strings.CutSuffix(c.name, c.class); ok && strings.HasSuffix(outer, " ") {
+		c.class, c.name = strings.TrimSpace(outer), c.class
+	}
+	return c
+}
+
+// withoutRepeat removes the number that nextest gives to each repeat of a run.
+func withoutRepeat(name string) string {
+	name, _, _ = strings.Cut(name, "@stress-")
+	return name
+}
+
+// parseSeconds reads 1.5, Surefire's 1,234.5, and 1,5 from a locale's formatter.
+func parseSeconds(text string) float64 {
+	if strings.Contains(text, ".") {
+		text = strings.ReplaceAll(text, ",", "")
+	}
+	seconds, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil || seconds < 0 || math.IsInf(seconds, 0) {
+		return math.NaN()
+	}
+	return seconds
+}
+
+// statusOutcome reads the attribute that GoogleTest, CTest and others add. A
+// word that does not say that the test ran (notrun, disabled) is no pass.
+func statusOutcome(status string) outcome {
+	switch status = strings.ToLower(status); status[:min(len(status), 3)] {
+	case "", "run", "pas", "suc", "ok", "com":
+		return passed
+	case "fai", "err":
+		return failed
+	}
+	return skipped
+}
+
+// goBuildFailure is how go test ends its output for a package that did not compile.
+var goBuildFailure = regexp.MustCompile(`\[(build|setup) failed\]\s*$`)
+
+// readChildren takes the outcome from the elements inside the case.
+func (c *testCase) readChildren(f *xmlFile) error {
+	for {
+		token, err := f.Token()
+		if _, isEnd := token.(xml.EndElement); isEnd || err != nil {
+			// Only a test whose last attempt did not fail has a flakyFailure, but
+			// nextest can be set to add a failure to it.
+			if c.flaky && c.outcome == failed {
+				c.outcome = passed
+			}
+			return err
+		}
+		child, ok := token.(xml.StartElement)
+		if !ok {
+			continue
+		}
+		switch child.Name.Local {
+		case "failure", "error", "rerunFailure", "rerunError":
+			c.outcome = failed
+			var text []byte
+			if err := f.DecodeElement(&text, &child); err != nil {
+				return err
+			}
+			last := bytes.TrimSpace(text)
+			c.unbuilt = c.unbuilt || goBuildFailure.MatchString(c.name) || goBuildFailure.Match(last[max(len(last)-20, 0):])
+			continue
+		case "flakyFailure", "flakyError":
+			c.flaky = true
+		case "skipped", "ignored":
+			if c.outcome != failed {
+				c.outcome = skipped
+			}
+		}
+		if err := f.Skip(); err != nil {
+			return err
 		}
 	}
-	return ""
 }
-
-// byID groups the cases. Those that share an id are put in their suites' order,
-// since runners list suites as they finish.
-func (run *junitRun) byID() map[string][]testCase {
-	groups := make(map[string][]testCase, len(run.cases))
-	for i, c := range run.cases {
-		if group := groups[c.id]; group != nil {
-			groups[c.id] = append(group, c)
-		} else {
-			groups[c.id] = run.cases[i : i+1 : i+1]
-		}
-	}
-	for _, group := range groups {
-		slices.SortStableFunc(group, func(a, b testCase) int { return cmp.Compare(a.suite, b.suite) })
-	}
-	return groups
-}
-
-// isBuildFailure knows the pseudo-tests by which Go's reporters show one.
-func (c testCase) isBuildFailure() bool {
-	return strings.HasSuffix(c.id, "[build failed]") || strings.HasSuffix(c.id, "[setup failed]")
-}
-
-func (c testCase) failed() bool { return c.outcome == caseFailed }

@@ -2,6 +2,7 @@ package importers
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -16,10 +17,27 @@ import (
 // the lines of one source file that the test of the last TN: ran.
 type lcovReader struct {
 	*Import
-	finder    *testFinder
-	recorded  []bool // by test
-	strangers map[string]bool
-	elements  map[string]map[int]int32 // by source file and line
+	finder *testFinder
+	// A test takes only the records whose name fits it best, since another
+	// name that fits less well is that of a test which is not in the subject.
+	best      []match         // by test
+	covers    [][]int32       // by test: numbers of lines
+	unmatched map[string]bool // names of records that no test takes
+
+	lines            []sourceLine
+	numbers          map[string]map[int]int32 // by source file and line
+	pairs, nameBytes int
+}
+
+type sourceLine struct {
+	file string
+	line int
+}
+
+// A match is a name that coverage gives to a test.
+type match struct {
+	name string
+	fit  fit
 }
 
 // readCoverage replaces any coverage that a mutation tool gave.
@@ -28,22 +46,42 @@ func (im *Import) readCoverage() error {
 	if err != nil {
 		return err
 	}
-	im.DropCoverage()
+	tests := len(im.Tests())
 	r := lcovReader{
-		Import: im, finder: newTestFinder(im.Tests()), recorded: make([]bool, len(im.Tests())),
-		strangers: map[string]bool{}, elements: map[string]map[int]int32{},
+		Import: im, finder: newTestFinder(im.Tests()), best: make([]match, tests), covers: make([][]int32, tests),
+		unmatched: map[string]bool{}, numbers: map[string]map[int]int32{},
 	}
+	im.DropCoverage()
 	for _, path := range paths {
 		if err := withLines(path, func(lines *input.Lines) error { return r.readFile(lines, path) }); err != nil {
 			return err
 		}
 	}
-	return r.checkNames()
+	if err := r.checkNames(); err != nil {
+		return err
+	}
+	r.addCoverage()
+	return im.withinLimits(paths[0], 0)
+}
+
+// addCoverage makes an element of each line, so that a block's size is its lines.
+func (r *lcovReader) addCoverage() {
+	elements := make([]int32, len(r.lines)) // one more than the element of each line
+	for test, covered := range r.covers {
+		for i, number := range covered {
+			if elements[number] == 0 {
+				elements[number] = 1 + r.Element(r.lines[number].file+":"+strconv.Itoa(r.lines[number].line))
+			}
+			covered[i] = elements[number] - 1
+		}
+		r.Cover(int32(test), covered...)
+		r.covers[test] = nil
+	}
 }
 
 func (r *lcovReader) readFile(lines *input.Lines, path string) error {
 	name, lastRecord := "", 0
-	for line := nextWords(lines); line != nil; line = nextWords(lines) {
+	for line := nextLine(lines); line != nil; line = nextLine(lines) {
 		if rest, ok := bytes.CutPrefix(line, []byte("TN:")); ok {
 			name = strings.TrimSpace(string(rest))
 		} else if source, ok := bytes.CutPrefix(line, []byte("SF:")); ok {
@@ -51,7 +89,7 @@ func (r *lcovReader) readFile(lines *input.Lines, path string) error {
 			if err != nil {
 				return err
 			}
-			if err := r.readRecord(lines, string(source), test); err != nil {
+			if err := r.readRecord(lines, strings.TrimSpace(string(source)), test); err != nil {
 				return err
 			}
 			lastRecord = lines.Number()
@@ -68,33 +106,69 @@ func (r *lcovReader) readFile(lines *input.Lines, path string) error {
 	return nil
 }
 
-// testOf returns the test that a record is about, or -1. One with no name is
-// about the test that its file, or else its folder, is named for.
+// testOf returns the test that a record is about, or -1. The name of its file,
+// or else of its folder, stands in for a name that is missing, and decides
+// between tests that the name fits equally.
 func (r *lcovReader) testOf(name, path string, lines *input.Lines) (int32, error) {
-	tests := r.finder.find(name)
-	if name == "" {
-		name = stem(path)
-		if tests = r.finder.find(name); len(tests) == 0 {
-			tests = r.finder.find(filepath.Base(filepath.Dir(path)))
+	tests, fit := r.finder.find(name)
+	if name == "" || len(tests) > 1 {
+		for _, other := range []string{stem(path), filepath.Base(filepath.Dir(path))} {
+			named, otherFit := r.finder.find(other)
+			named = r.preferExact(other, named)
+			if len(named) > 0 && (name == "" || len(named) == 1 && slices.Contains(tests, named[0])) {
+				name, tests, fit = other, named, max(fit, otherFit)
+				break
+			}
 		}
 	}
-	switch len(tests) {
-	case 0:
-		r.strangers[name] = true
-		return -1, nil
-	case 1:
-		r.recorded[tests[0]] = true
-		return tests[0], nil
+	if tests = r.preferExact(name, tests); len(tests) > 1 {
+		return 0, lines.Errorf("test %q may be %q or %q: name its file for the test, or write the test's id after TN:", name, r.Tests()[tests[0]], r.Tests()[tests[1]])
 	}
-	return 0, lines.Errorf("test %q may be %q or %q: give its full name", name, r.Tests()[tests[0]], r.Tests()[tests[1]])
+	if len(tests) == 0 || fit < r.best[tests[0]].fit {
+		r.setAside(cmp.Or(name, stem(path)))
+		return -1, r.withinLcovLimits(lines)
+	}
+	test := tests[0]
+	switch best := r.best[test]; {
+	case best.fit == fitNone:
+	case fit > best.fit:
+		r.setAside(best.name)
+		r.covers[test] = nil
+	case lcovName(name) != lcovName(best.name):
+		return 0, lines.Errorf("both %q and %q may be the test %q: write the test's id after TN:", best.name, name, r.Tests()[test])
+	}
+	r.best[test] = match{name, fit}
+	return test, nil
+}
+
+func (r *lcovReader) preferExact(name string, tests []int32) []int32 {
+	if exact, ok := r.FindTest(name); ok {
+		return []int32{exact}
+	}
+	return tests
+}
+
+func (r *lcovReader) setAside(name string) {
+	if !r.unmatched[name] {
+		r.unmatched[name], r.nameBytes = true, r.nameBytes+len(name)
+	}
+}
+
+func (r *lcovReader) withinLcovLimits(lines *input.Lines) error {
+	switch {
+	case len(r.unmatched) > datasets.MaxTests:
+		return lines.Errorf("more than the limit of %d tests", datasets.MaxTests)
+	case len(r.lines) > datasets.MaxElements:
+		return lines.Errorf("more than the limit of %d coverage elements", datasets.MaxElements)
+	case r.pairs > datasets.MaxPairs || r.nameBytes > datasets.MaxNameBytes:
+		return lines.Errorf("more than the limit of %d covered elements, or %d bytes of names", datasets.MaxPairs, datasets.MaxNameBytes)
+	}
+	return nil
 }
 
 func (r *lcovReader) readRecord(lines *input.Lines, source string, test int32) error {
-	if r.elements[source] == nil {
-		r.elements[source] = map[int]int32{}
-	}
-	elements, start := r.elements[source], lines.Number()
-	for line := nextWords(lines); string(line) != "end_of_record"; line = nextWords(lines) {
+	numbers, start := r.numbers[source], lines.Number()
+	for line := nextLine(lines); string(line) != "end_of_record"; line = nextLine(lines) {
 		if line == nil || bytes.HasPrefix(line, []byte("SF:")) || bytes.HasPrefix(line, []byte("TN:")) {
 			return lines.Errorf("the record of %s has no end_of_record", source)
 		}
@@ -112,16 +186,18 @@ func (r *lcovReader) readRecord(lines *input.Lines, source string, test int32) e
 		if !ran || test < 0 {
 			continue
 		}
-		element, known := elements[number]
+		n, known := numbers[number]
 		if !known {
-			element = r.Element(source + ":" + strconv.Itoa(number))
-			elements[number] = element
+			if numbers == nil {
+				numbers = map[int]int32{}
+				r.numbers[source] = numbers
+			}
+			n, r.lines, r.nameBytes = int32(len(r.lines)), append(r.lines, sourceLine{source, number}), r.nameBytes+len(source)
+			numbers[number] = n
 		}
-		if r.Cover(test, element); r.Exceeded() != "" {
-			return lines.Errorf("%s", r.Exceeded())
-		}
+		r.covers[test], r.pairs = append(r.covers[test], n), r.pairs+1
 	}
-	return nil
+	return r.withinLcovLimits(lines)
 }
 
 // lineData reads LINE,COUNT[,CHECKSUM]. Some tools write a large count as 1e+09.
@@ -135,20 +211,20 @@ func lineData(data []byte) (number int, ran, ok bool) {
 
 // checkNames refuses a test with no record, which would seem to cover nothing.
 func (r *lcovReader) checkNames() error {
-	strangers := slices.Sorted(maps.Keys(r.strangers))
+	unmatched := slices.Sorted(maps.Keys(r.unmatched))
 	var missing []string
 	for test, id := range r.Tests() {
-		if !r.recorded[test] {
+		if r.best[test].fit == fitNone {
 			missing = append(missing, id)
 		}
 	}
 	if len(missing) == 0 {
-		r.noteAll(strangers, "test has coverage but no outcomes, and is left out", "tests have coverage but no outcomes, and are left out")
+		r.noteAll(unmatched, "test has coverage but no outcomes, and is left out", "tests have coverage but no outcomes, and are left out")
 		return nil
 	}
 	hint := ""
-	if len(strangers) > 0 {
-		hint = " (names that match no test: " + datasets.Abridged(strangers) + ")"
+	if len(unmatched) > 0 {
+		hint = " (names that match no test: " + datasets.Abridged(unmatched) + ")"
 	}
 	return input.Errorf(r.request.Coverage[0], 0, "%s no coverage record: %s; coverage must be per test, named by TN: or by its file%s",
 		datasets.Counted(len(missing), "test has", "tests have"), datasets.Abridged(missing), hint)

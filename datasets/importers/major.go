@@ -2,8 +2,12 @@ package importers
 
 import (
 	"bytes"
+	"fmt"
 	"maps"
+	"math"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,20 +19,28 @@ import (
 
 // majorFiles are what the names of Major's files hold. Only the name tells a
 // kill map from a coverage map.
-var majorFiles = []string{"killmap", "covmap", "testmap", "summary", "kill", "details"}
+var majorFiles = []string{"killmap", "covmap", "testmap", "summary", "killed", "kill", "details"}
 
 // majorReader gathers Major's files, which number tests and mutants from 1.
 type majorReader struct {
 	*Import
-	paths     map[string]string // by the entry of majorFiles
-	tests     map[int]int32
-	mutants   map[int]*mutant
-	generated int // 0 without a summary
-	pairs     int
+	paths   map[string]string // by the entry of majorFiles
+	tests   map[int]int32
+	mutants map[int]*majorMutant
+	seconds []float64 // by test; empty unless testMap.csv has times
+	pairs   int
+
+	// From summary.csv, or else 0. Mutants that are not retained were excluded.
+	generated, retained, killed int
+}
+
+type majorMutant struct {
+	mutant
+	status string // "" if no file gives one
 }
 
 func readMajor(im *Import) error {
-	r := majorReader{Import: im, paths: map[string]string{}, tests: map[int]int32{}, mutants: map[int]*mutant{}}
+	r := majorReader{Import: im, paths: map[string]string{}, tests: map[int]int32{}, mutants: map[int]*majorMutant{}}
 	if err := r.findFiles(); err != nil {
 		return err
 	}
@@ -45,6 +57,7 @@ func readMajor(im *Import) error {
 		{"testmap", []string{"TestNo", "TestName"}, r.nameTest},
 		{"killmap", []string{"TestNo", "MutantNo"}, r.addKill},
 		{"covmap", []string{"TestNo", "MutantNo"}, r.addReach},
+		{"killed", []string{"MutantNo"}, r.setStatus},
 		{"kill", []string{"MutantNo"}, r.setStatus},
 		{"details", []string{"MutantNo"}, r.setStatus},
 	} {
@@ -52,51 +65,104 @@ func readMajor(im *Import) error {
 			return err
 		}
 	}
-	r.addMutants()
-	return nil
+	r.setRoundedSeconds(r.seconds)
+	r.noteTests()
+	return r.addMutants()
 }
 
 func (r *majorReader) findFiles() error {
-	paths, err := filesUnder(r.request.Paths, "*.csv")
-	if err != nil {
-		return err
+	var paths []string
+	for _, path := range r.request.Paths {
+		found, err := majorFilesAt(path)
+		if err != nil {
+			return err
+		}
+		paths = append(paths, found...)
 	}
 	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil {
-			return input.FileError(path, err)
-		}
-		at := slices.IndexFunc(majorFiles, func(kind string) bool { return strings.Contains(table.Key(plainName(path)), kind) })
+		at := slices.IndexFunc(majorFiles, func(kind string) bool { return strings.Contains(majorName(path), kind) })
 		switch {
-		case at < 0 && slices.Contains(r.request.Paths, path):
-			return input.Errorf(path, 0, "Major's files are known by their names, such as killMap.csv, testMap.csv and covMap.csv: rename this one")
 		case at < 0:
+			return input.Errorf(path, 0, "Major's files are known by their names, such as killMap.csv, testMap.csv and covMap.csv: rename this one")
 		case r.paths[majorFiles[at]] != "":
 			return input.Errorf(path, 0, "%s is the same kind of file: give one run's files only", r.paths[majorFiles[at]])
-		default:
-			r.paths[majorFiles[at]] = path
 		}
+		r.paths[majorFiles[at]] = path
 	}
 	if r.paths["killmap"] == "" {
-		return input.Errorf(r.request.Paths[0], 0, "there is no killMap.csv, and no other file says which tests kill a mutant: run Major again with exportKillMap=true")
+		return input.Errorf(r.request.Paths[0], 0, "there is no killMap.csv, and no other file says which tests kill a mutant: "+
+			"run Major again with exportKillMap=true and testOrder=sort_methods")
 	}
 	return nil
 }
 
+func majorName(path string) string { return table.Key(stem(plainName(path))) }
+
+// majorFilesAt returns a file, or Major's files in a folder. That may be a whole
+// project with CSV files of its own, so they are the kill map nearest to the top,
+// and the files beside it that are named as it is: 1f.kill.csv for 1f.killMap.csv.
+func majorFilesAt(path string) (found []string, err error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, input.FileError(path, err)
+	}
+	files, err := filesUnder([]string{path}, "*.csv")
+	if err != nil || !isFolder(path) {
+		return files, err
+	}
+	depth := func(file string) int { return strings.Count(file, string(filepath.Separator)) }
+	slices.SortStableFunc(files, func(a, b string) int { return depth(a) - depth(b) })
+	at := slices.IndexFunc(files, func(file string) bool { return strings.Contains(majorName(file), "killmap") })
+	if at < 0 {
+		return nil, nil
+	}
+	killMap := files[at]
+	before, after, _ := strings.Cut(majorName(killMap), "killmap")
+	for _, file := range files {
+		name := majorName(file)
+		isMajors := func(kind string) bool { return name == kind || name == before+kind+after }
+		// A second kill map is kept, so that it is refused.
+		if depth(file) == depth(killMap) && strings.Contains(name, "killmap") ||
+			filepath.Dir(file) == filepath.Dir(killMap) && slices.ContainsFunc(majorFiles, isMajors) {
+			found = append(found, file)
+		}
+	}
+	return found, nil
+}
+
 // readSummary does not use the table reader, because Major writes a locale's
-// decimal comma into later cells without quotes.
+// decimal comma into the last cells without quotes.
 func (r *majorReader) readSummary(lines *input.Lines) error {
-	for line := nextWords(lines); line != nil; line = nextWords(lines) {
-		if !strings.HasPrefix(table.Key(string(bytes.TrimLeft(line, `"`))), "mutantsgenerated") {
+	cells := func(line []byte) []string {
+		return strings.FieldsFunc(string(line), func(c rune) bool { return strings.ContainsRune(",;|\t\"", c) })
+	}
+	for line := nextLine(lines); line != nil; line = nextLine(lines) {
+		header := cells(line)
+		if table.Index(header, "MutantsGenerated") < 0 {
 			continue
 		}
-		cells := bytes.FieldsFunc(nextWords(lines), func(c rune) bool { return strings.ContainsRune(",;\t\" ", c) })
-		if len(cells) > 0 {
-			r.generated, _ = strconv.Atoi(string(cells[0])) // 0 or the largest int if it fails
+		var row []string
+		for len(row) == 0 && line != nil {
+			line = nextLine(lines)
+			row = cells(line)
 		}
+		count := func(name string, absent int) int {
+			at := table.Index(header, name)
+			if at < 0 {
+				return absent
+			}
+			if at < len(row) {
+				if n, err := strconv.ParseFloat(strings.TrimSpace(row[at]), 64); err == nil && n <= datasets.MaxFaults && n == math.Trunc(n) {
+					return int(n)
+				}
+			}
+			return -1
+		}
+		r.generated = count("MutantsGenerated", 0)
+		r.retained, r.killed = count("MutantsRetained", r.generated), count("MutantsKilled", 0)
 		break
 	}
-	if r.generated < 1 || r.generated > datasets.MaxFaults {
-		return lines.Errorf("expected MutantsGenerated in the first column, from 1 to the limit of %d", datasets.MaxFaults)
+	if r.generated < 1 || min(r.retained, r.killed) < 0 || max(r.retained, r.killed) > r.generated {
+		return lines.Errorf("expected counts of mutants under their names, with MutantsGenerated the largest, from 1 to the limit of %d", datasets.MaxFaults)
 	}
 	return nil
 }
@@ -137,6 +203,13 @@ func (r *majorReader) nameTest(rows *table.Reader, numbers, names int) error {
 		return rows.Errorf("test %d is listed twice", n)
 	}
 	r.tests[n] = r.newTest(rows.Text(names), strconv.Itoa(n))
+	if column := rows.Column("Runtime"); column >= 0 {
+		milliseconds, err := rows.Number(column)
+		if err != nil || milliseconds < 0 {
+			return rows.Errorf("Runtime %.40q is not a number of milliseconds", rows.Cell(column))
+		}
+		r.seconds = append(r.seconds, milliseconds/1000)
+	}
 	return r.withinLimits(rows.File(), rows.Line())
 }
 
@@ -165,10 +238,11 @@ func (r *majorReader) setStatus(rows *table.Reader, mutants, _ int) error {
 	if err != nil {
 		return err
 	}
-	if m.status, err = majorStatus(rows); m.status == "" {
+	status, err := majorStatus(rows)
+	if status == "" {
 		return err
 	}
-	if m.survived = survives(m.status); m.survived && len(m.killers) > 0 {
+	if m.status = status; survives(status) && len(m.killers) > 0 {
 		return rows.Errorf("mutant %s is %s here but killed in %s: the files are not of one run", rows.Cell(mutants), m.status, r.paths["killmap"])
 	}
 	return nil
@@ -190,7 +264,7 @@ func majorStatus(rows *table.Reader) (string, error) {
 
 func survives(status string) bool { return status == "LIVE" || status == "UNCOV" }
 
-func (r *majorReader) pair(rows *table.Reader, tests, mutants int) (int32, *mutant, error) {
+func (r *majorReader) pair(rows *table.Reader, tests, mutants int) (int32, *majorMutant, error) {
 	n, err := majorNumber(rows, tests, datasets.MaxTests)
 	if err != nil {
 		return 0, nil, err
@@ -211,7 +285,7 @@ func (r *majorReader) pair(rows *table.Reader, tests, mutants int) (int32, *muta
 	return test, m, err
 }
 
-func (r *majorReader) mutantAt(rows *table.Reader, column int) (*mutant, error) {
+func (r *majorReader) mutantAt(rows *table.Reader, column int) (*majorMutant, error) {
 	most := datasets.MaxFaults
 	if r.generated > 0 {
 		most = r.generated
@@ -220,29 +294,72 @@ func (r *majorReader) mutantAt(rows *table.Reader, column int) (*mutant, error) 
 	if err != nil {
 		return nil, err
 	}
-	return r.mutant(n), nil
-}
-
-func (r *majorReader) mutant(n int) *mutant {
 	if r.mutants[n] == nil {
-		r.mutants[n] = &mutant{name: "m" + strconv.Itoa(n), survived: true}
+		r.mutants[n] = &majorMutant{}
 	}
-	return r.mutants[n]
+	return r.mutants[n], nil
 }
 
-func (r *majorReader) addMutants() {
-	for n := range r.generated {
-		r.mutant(n + 1)
+const gapExcluded = "excluded from the run"
+
+func (r *majorReader) addMutants() error {
+	killed, live := 0, 0
+	for _, m := range r.mutants {
+		if len(m.killers) > 0 || m.status != "" && !survives(m.status) {
+			killed++
+		} else if m.status == "LIVE" {
+			live++
+		}
 	}
-	left := leftOut{}
+	if killed < r.killed {
+		return input.Errorf(r.paths["killmap"], 0, "%s counts %d killed mutants, but the other files have only %d: they are incomplete, or not of one run",
+			r.paths["summary"], r.killed, killed)
+	}
+	left, listed := leftOut{}, len(r.mutants)
+	for n := 1; n <= r.generated; n++ {
+		if r.mutants[n] == nil {
+			r.mutants[n] = &majorMutant{}
+		}
+	}
+	// No file says which mutants were excluded, so any may be that is not shown to have run.
+	mayBeExcluded := func(m *majorMutant) bool {
+		shown := m.status == "LIVE" && killed+live <= r.retained || m.status == "UNCOV" && listed <= r.retained
+		return r.retained < r.generated && len(m.reaches) == 0 && !shown
+	}
 	for _, n := range slices.Sorted(maps.Keys(r.mutants)) {
-		r.addMutant(*r.mutants[n], left)
+		m := r.mutants[n]
+		switch m.name = "m" + strconv.Itoa(n); {
+		case len(m.killers) > 0:
+		case m.status != "" && !survives(m.status):
+			m.gap = m.status + " with no named killer"
+		case mayBeExcluded(m):
+			m.gap = gapExcluded
+		}
+		r.addMutant(m.mutant, left)
+	}
+	if n := left[gapExcluded]; n > r.generated-r.retained {
+		delete(left, gapExcluded)
+		left[fmt.Sprintf("that no test reached or that were excluded (%d were)", r.generated-r.retained)] = n
 	}
 	r.noteLeftOut(left)
-	if r.paths["testmap"] == "" {
-		r.notef("with no testMap.csv, tests that kill nothing are missing, so faults will seem easier to find")
-	}
 	if r.generated == 0 {
 		r.notef("with no summary.csv, mutants that no file lists are missing")
+	}
+	return nil
+}
+
+// javaClass matches a test's name that has no method, as p.C[m] and p.C::m do.
+var javaClass = regexp.MustCompile(`^([\pL\d_$]+\.)*\p{Lu}[\pL\d_$]*$`)
+
+func (r *majorReader) noteTests() {
+	if r.paths["testmap"] == "" {
+		r.notef("with no testMap.csv, tests that kill nothing are missing, so faults will seem easier to find")
+		return
+	}
+	classes := slices.DeleteFunc(slices.Clone(r.Tests()), func(name string) bool { return !javaClass.MatchString(name) })
+	const remedy = " (for a test for each method, run Major with testOrder=sort_methods)"
+	r.noteAll(classes, "test is a whole class"+remedy, "tests are each a whole class"+remedy)
+	if len(r.seconds) > 0 {
+		r.notef("Runtime in testMap.csv is taken to be in milliseconds")
 	}
 }

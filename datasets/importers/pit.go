@@ -1,9 +1,12 @@
 package importers
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"onoff/datasets"
@@ -13,6 +16,7 @@ import (
 // pitMutation is a <mutation> of PIT's mutations.xml.
 type pitMutation struct {
 	Status     string   `xml:"status,attr"`
+	TestsRun   *int     `xml:"numberOfTestsRun,attr"`
 	Class      string   `xml:"mutatedClass"`
 	Method     string   `xml:"mutatedMethod"`
 	Descriptor string   `xml:"methodDescription"`
@@ -25,12 +29,26 @@ type pitMutation struct {
 	Covering   string   `xml:"coveringTests"` // only from newer versions
 }
 
+// A pitResult is a mutation whose tests are numbers of a nameTable. A name that
+// failed several times repeats.
+type pitResult struct {
+	name, status              string
+	testsRun                  int // -1 if the report does not say
+	failed, passed, reachedBy []int32
+}
+
 type pitReader struct {
 	*Import
-	names  distinctNames
-	left   leftOut
-	fileOf map[string]int // for each mutant, the report that holds it
-	file   int
+	results []pitResult
+	table   nameTable
+	fileOf  map[string]int // for each mutant, the report that holds it
+	file    int
+
+	// By the table's number.
+	parents   [][]int32 // the names that contain it
+	container []bool
+
+	fixtureKills int
 }
 
 // readPIT reads one report, or one for each module of a project.
@@ -39,7 +57,7 @@ func readPIT(im *Import) error {
 	if err != nil {
 		return err
 	}
-	r := pitReader{Import: im, names: distinctNames{}, left: leftOut{}, fileOf: map[string]int{}}
+	r := pitReader{Import: im, fileOf: map[string]int{}}
 	for ; r.file < len(paths); r.file++ {
 		err := walkXML(paths[r.file], []string{"mutations"}, r.visit)
 		if errors.Is(err, errOtherXML) {
@@ -49,7 +67,8 @@ func readPIT(im *Import) error {
 			return err
 		}
 	}
-	im.noteLeftOut(r.left)
+	r.findContainers()
+	r.addMutants()
 	return nil
 }
 
@@ -66,58 +85,206 @@ func (r *pitReader) visit(f *xmlFile, start xml.StartElement) (bool, error) {
 		return true, input.Errorf(f.path, line, "the report names only each mutant's first killer, so it is not a fault matrix: "+
 			"run PIT again with fullMutationMatrix=true and outputFormats=XML")
 	}
-	if len(r.names) >= datasets.MaxFaults {
-		return true, input.Errorf(f.path, line, "more than the limit of %d mutants", datasets.MaxFaults)
+	result := pitResult{
+		name: m.name(), status: strings.ToUpper(strings.TrimSpace(m.Status)), testsRun: -1,
+		failed: r.numbers(*m.Killing), passed: r.numbers(m.Succeeding), reachedBy: r.numbers(m.Covering),
 	}
-	name := m.name()
-	if file, seen := r.fileOf[name+m.Descriptor]; seen && file != r.file {
-		return true, input.Errorf(f.path, line, "mutant %s is also in an earlier report: give one run's reports only", name)
+	if m.TestsRun != nil {
+		result.testsRun = *m.TestsRun
 	}
-	r.fileOf[name+m.Descriptor] = r.file
-	killers := r.appendTests(nil, *m.Killing)
-	reaches := r.appendTests(killers[:len(killers):len(killers)], m.Succeeding)
-	if m.Covering != "" {
-		reaches = r.appendTests(nil, m.Covering)
+	key := result.name + strings.TrimSpace(m.Descriptor)
+	if file, seen := r.fileOf[key]; seen && file != r.file {
+		return true, input.Errorf(f.path, line, "mutant %s is also in an earlier report: give one run's reports only", result.name)
 	}
-	survived := m.Status == "SURVIVED" || m.Status == "NO_COVERAGE"
-	r.addMutant(mutant{r.names.next(name), m.Status, survived, killers, reaches}, r.left)
-	return true, r.withinLimits(f.path, line)
+	r.fileOf[key], r.results = r.file, append(r.results, result)
+	r.table.bytes += len(key) + len(result.status)
+	if limit := r.table.exceeded(len(r.results)); limit != "" {
+		return true, input.Errorf(f.path, line, "%s", limit)
+	}
+	return true, nil
 }
 
 // name stands in for an id, which PIT's mutants lack.
 func (m *pitMutation) name() string {
-	mutator := strings.TrimSuffix(m.Mutator[strings.LastIndex(m.Mutator, ".")+1:], "Mutator")
+	mutator := strings.TrimSuffix(strings.TrimSpace(m.Mutator[strings.LastIndex(m.Mutator, ".")+1:]), "Mutator")
 	name := fmt.Sprintf("%s.%s:%s:%s:%s", m.Class, m.Method, m.Line, mutator, strings.Join(append(m.Index, m.Indexes...), "+"))
 	return strings.Join(strings.Fields(name), "")
 }
 
-// appendTests adds the tests of a list that | separates.
-func (r *pitReader) appendTests(tests []int32, list string) []int32 {
-	for list != "" {
-		end := pitNameEnd(list)
-		if name := strings.TrimSpace(list[:end]); name != "" {
-			tests = append(tests, r.Test(name))
+// numbers reads a list of tests that | separates. It leaves out CLASS._, by which
+// the TestNG plugin sums up the methods that it also lists.
+func (r *pitReader) numbers(list string) (tests []int32) {
+	for parts := strings.Split(list, "|"); len(parts) > 0; {
+		n := pitNameParts(parts)
+		if name := strings.TrimSpace(strings.Join(parts[:n], "|")); name != "" && !strings.HasSuffix(name, "._") {
+			tests = append(tests, r.table.number(name))
 		}
-		list = list[min(end+1, len(list)):]
+		parts = parts[n:]
 	}
 	return tests
 }
 
-// pitNameEnd finds the | that ends a list's first name. PIT does not escape one
-// inside a name's [parameters], but only a separator has a class after it.
-func pitNameEnd(list string) int {
-	end, open := 0, 0
-	for part := range strings.SplitSeq(list, "|") {
-		if end > 0 && (open <= 0 || startsWithClass(part)) {
-			break
+// pitNameParts says how many parts of a list make up its first name, since PIT
+// does not escape a | among a test's parameters. A JUnit 4 name has the form
+// CLASS.method(CLASS). Any other ends where its brackets are closed.
+func pitNameParts(parts []string) int {
+	const mostParts = 100
+	first := strings.TrimSpace(parts[0])
+	open, closedAt := 0, 0
+	for i, part := range parts[:min(len(parts), mostParts)] {
+		if class := endingClass(part); class != "" && strings.HasPrefix(first, class) && strings.HasPrefix(first[len(class):], ".") {
+			if i > 0 && closedAt > 0 && strings.HasPrefix(strings.TrimSpace(part), class) {
+				break // this is a name by itself
+			}
+			return i + 1
 		}
-		end += len(part) + 1
-		open += strings.Count(part, "[") - strings.Count(part, "]")
+		if open += strings.Count(part, "[") - strings.Count(part, "]"); open <= 0 && closedAt == 0 {
+			// Only a name with parameters, or with a display name, can go on.
+			if closedAt = i + 1; !strings.ContainsAny(first, "[( ") || strings.Contains(first, "[engine:") {
+				break
+			}
+		}
 	}
-	return end - 1
+	return max(closedAt, 1)
 }
 
-func startsWithClass(text string) bool {
-	word, _, dotted := strings.Cut(strings.TrimSpace(text), ".")
-	return dotted && word != "" && word[0] > '9' && !strings.ContainsAny(word, " ,[]()")
+// endingClass returns what is in parentheses at the end of a text.
+func endingClass(text string) string {
+	inside, ok := strings.CutSuffix(strings.TrimSpace(text), ")")
+	if at := strings.LastIndexByte(inside, '('); ok && at >= 0 {
+		return inside[at+1:]
+	}
+	return ""
+}
+
+// findContainers finds the names that stand for a group of tests. JUnit 5 gives
+// a failure in @BeforeAll or @AfterAll to the class, and a failure to make
+// parameters to the method. A group's name starts those of its tests.
+func (r *pitReader) findContainers() {
+	r.parents, r.container = make([][]int32, len(r.table.names)), make([]bool, len(r.table.names))
+	for number, name := range r.table.names {
+		for at := range len(name) {
+			if name[at] != '/' && name[at] != '.' {
+				continue
+			}
+			if parent, ok := r.table.numbers[name[:at]]; ok {
+				r.parents[number], r.container[parent] = append(r.parents[number], parent), true
+			}
+		}
+		if last := name[strings.LastIndex(name, "]/[")+1:]; strings.HasPrefix(last, "/[class:") || strings.HasPrefix(last, "/[nested-class:") {
+			r.container[number] = true
+		}
+	}
+	// What passes by itself is a test, even if it is a whole class.
+	for _, result := range r.results {
+		for _, number := range result.passed {
+			r.container[number] = false
+		}
+	}
+}
+
+func (r *pitReader) addMutants() {
+	tests := make([]int32, len(r.table.names)) // one more than the test of each name
+	testsOf := func(numbers []int32) []int32 {
+		found := make([]int32, 0, len(numbers))
+		for _, number := range numbers {
+			if r.container[number] {
+				continue
+			}
+			if tests[number] == 0 {
+				tests[number] = 1 + r.Test(r.table.names[number])
+			}
+			found = append(found, tests[number]-1)
+		}
+		return found
+	}
+	names, left := distinctNames{}, leftOut{}
+	for i, result := range r.results {
+		killers, gap := r.killers(result)
+		m := mutant{name: names.next(result.name), gap: gap, killers: testsOf(killers)}
+		if m.reaches = slices.Concat(m.killers, testsOf(result.passed)); len(result.reachedBy) > 0 {
+			m.reaches = append(m.reaches, testsOf(result.reachedBy)...)
+		}
+		m.reaches = asSet(m.reaches)
+		r.addMutant(m, left)
+		r.results[i] = pitResult{}
+	}
+	r.noteLeftOut(left)
+	if left[gapReused] > 0 {
+		r.notef("to get the mutants that PIT copied, run it without its history (withHistory, historyInputFile)")
+	}
+	if r.fixtureKills > 0 {
+		r.notef("%s killed in a set-up or tear-down, which counts for the tests that need it", datasets.Counted(r.fixtureKills, "mutant is", "mutants are"))
+	}
+}
+
+// killers returns the tests that kill a mutant, or the gap in its outcomes.
+func (r *pitReader) killers(m pitResult) (killers []int32, gap string) {
+	switch {
+	case m.status == "NO_COVERAGE":
+		return nil, ""
+	case m.status != "KILLED" && m.status != "SURVIVED":
+		return nil, cmp.Or(m.status, "with no status")
+	case m.status == "KILLED" && len(m.failed) == 0:
+		return nil, gapNoKiller
+	}
+	killers, attributed := r.expandContainers(m)
+	known := asSet(slices.Concat(killers, m.passed))
+	complete := !slices.ContainsFunc(m.reachedBy, func(test int32) bool { return !r.container[test] && !inSet(known, test) })
+	switch {
+	case !attributed:
+		return nil, gapNoKiller
+	// PIT starts no test if it copies the result, or if a class's set-up fails.
+	// In the second case, every test that reaches the mutant is known to fail.
+	case m.testsRun == 0 && (len(m.passed) > 0 || len(m.reachedBy) == 0 || !complete):
+		return nil, gapReused
+	case !complete && (m.status == "KILLED" || m.testsRun < len(m.reachedBy)):
+		return nil, gapStopped
+	}
+	if slices.ContainsFunc(m.failed, func(number int32) bool { return r.container[number] }) {
+		r.fixtureKills++
+	}
+	return killers, ""
+}
+
+// expandContainers replaces each group that failed with its tests. It reports
+// whether the result shows which those are.
+//
+// PIT runs each test alone, and lists the group once for each run in which it
+// failed. A test with no outcome was stopped by the set-up. A test that passed
+// was followed by a failed tear-down if the group failed as often as it ran.
+func (r *pitReader) expandContainers(m pitResult) (killers []int32, ok bool) {
+	failures := map[int32]int{}
+	for _, number := range m.failed {
+		if r.container[number] {
+			failures[number]++
+		} else {
+			killers = append(killers, number)
+		}
+	}
+	if len(failures) == 0 {
+		return killers, true
+	}
+	finished := asSet(slices.Concat(killers, m.passed))
+	members := map[int32][]int32{}
+	for _, test := range asSet(slices.Concat(finished, m.reachedBy)) {
+		for _, group := range r.parents[test] {
+			members[group] = append(members[group], test)
+		}
+	}
+	for _, group := range slices.Sorted(maps.Keys(failures)) {
+		tests := members[group]
+		stopped := slices.DeleteFunc(slices.Clone(tests), func(test int32) bool { return inSet(finished, test) })
+		switch {
+		case len(tests) == 0 || failures[group] > len(tests):
+			return nil, false
+		case failures[group] == len(tests):
+			killers = append(killers, tests...)
+		case len(stopped) >= failures[group]:
+			killers = append(killers, stopped...)
+		default:
+			return nil, false
+		}
+	}
+	return killers, true
 }

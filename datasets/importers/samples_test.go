@@ -157,10 +157,10 @@ func TestRealJUnitReports(t *testing.T) {
 		}
 		var got [3]int
 		for _, c := range run.cases {
-			got[c.outcome]++
+			got[c.outcome-passed]++
 		}
-		if got != want || len(run.byID()) != len(run.cases) {
-			t.Errorf("%s: got %v with %d distinct ids, want %v", name, got, len(run.byID()), want)
+		if distinct := len(newCatalog(run).entries); got != want || distinct != len(run.cases) {
+			t.Errorf("%s: got %v with %d distinct ids, want %v", name, got, distinct, want)
 		}
 	}
 }

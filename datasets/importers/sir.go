@@ -15,7 +15,7 @@ func readSIR(im *Import) error {
 	var frames []*frameFile
 	for _, path := range im.request.Paths {
 		err := withLines(path, func(lines *input.Lines) error {
-			switch first := nextWords(lines); {
+			switch first := nextLine(lines); {
 			case !bytes.HasSuffix(bytes.ToLower(first), []byte("listversions")):
 				frames = append(frames, &frameFile{path: path})
 				return frames[len(frames)-1].read(lines)
@@ -35,16 +35,6 @@ func readSIR(im *Import) error {
 	return im.poolErrorCases(frames, matrix.universe)
 }
 
-// nextWords returns the next line that is not blank, trimmed, or nil at the end.
-func nextWords(lines *input.Lines) []byte {
-	for lines.Next() {
-		if line := bytes.TrimSpace(lines.Bytes()); len(line) > 0 {
-			return line
-		}
-	}
-	return nil
-}
-
 // A sirMatrix holds the numbers of versions and of tests, a line of the
 // universe for each test, and then for each test "unitestN:" and, for each
 // version, "vN:" and 0 or 1. Tests and versions may be in text order.
@@ -60,7 +50,7 @@ func (m *sirMatrix) read() error {
 	if err != nil {
 		return err
 	}
-	tests, err := m.count(nextWords(m.lines), "listtests", datasets.MaxTests)
+	tests, err := m.count(nextLine(m.lines), "listtests", datasets.MaxTests)
 	if err != nil {
 		return err
 	}
@@ -106,7 +96,7 @@ func (m *sirMatrix) readBlocks() error {
 			return err
 		}
 	}
-	if nextWords(m.lines) != nil {
+	if nextLine(m.lines) != nil {
 		return m.lines.Errorf("the matrix goes on after its %d tests and %d versions", len(seen), len(m.seenIn))
 	}
 	return nil
@@ -122,7 +112,7 @@ func (m *sirMatrix) readBlock(test int) error {
 			return m.lines.Errorf("v%d is listed twice for unitest%d", version, test)
 		}
 		m.seenIn[version-1] = test + 1
-		switch value := nextWords(m.lines); string(value) {
+		switch value := nextLine(m.lines); string(value) {
 		case "1":
 			m.Reveal(int32(test), int32(version-1))
 		case "0":
@@ -138,18 +128,11 @@ func (m *sirMatrix) readBlock(test int) error {
 
 // label reads a line such as "v12:" and returns its number.
 func (m *sirMatrix) label(prefix string, least, most int) (int, error) {
-	line := nextWords(m.lines)
+	line := nextLine(m.lines)
 	if digits, ok := bytes.CutPrefix(line, []byte(prefix)); ok {
 		if n, err := strconv.Atoi(string(bytes.TrimSuffix(digits, []byte(":")))); err == nil && least <= n && n <= most {
 			return n, nil
 		}
 	}
 	return 0, m.lines.Errorf("expected one of %s%d: to %s%d:, found %s", prefix, least, prefix, most, found(line))
-}
-
-func found(line []byte) string {
-	if line == nil {
-		return "the end of the file"
-	}
-	return strconv.Quote(string(line[:min(len(line), 40)]))
 }

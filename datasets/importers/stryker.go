@@ -1,61 +1,32 @@
 package importers
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
-	"maps"
+	"fmt"
 	"slices"
+	"strings"
 
+	"onoff/datasets"
 	"onoff/internal/input"
 )
 
-// maxJSON is the limit on a report that is held whole.
-const maxJSON = 1 << 30
-
-// strykerReport follows the mutation-testing-report-schema.
-type strykerReport struct {
-	Files map[string]struct {
-		Mutants []strykerMutant
-	}
-	TestFiles map[string]struct {
-		Tests []struct {
-			ID   strykerID
-			Name string
-		}
-	}
-	Config struct {
-		DisableBail *bool
-	}
-}
-
-type strykerMutant struct {
-	ID             strykerID
-	Status         string
-	TestsCompleted *int
-	KilledBy       []string
-	CoveredBy      json.RawMessage // most of a report, so decoded a mutant at a time
-}
-
-// A strykerID is a string or, from early versions, a number.
-type strykerID string
-
-func (id *strykerID) UnmarshalJSON(text []byte) error {
-	if text[0] != '"' {
-		*id = strykerID(text)
-		return nil
-	}
-	return json.Unmarshal(text, (*string)(id))
-}
-
+// strykerReader decides which of a report's mutants have an outcome for every
+// test. Stryker stops a mutant's tests at the first failure unless its option
+// disableBail is set, and the report of a run that stopped looks complete.
 type strykerReader struct {
 	*Import
-	path  string
-	tests map[string]int32 // by the report's id
+	*strykerReport
+	path string
 
-	// What the mutants show about bail, for a report that does not say.
-	manyKillers, stoppedEarly, othersUnknown bool
+	listed      []bool         // by id: it is in testFiles
+	suiteSize   int            // the number of ids that are
+	hasCoverage bool           // some mutant names the tests that reach it
+	fullRuns    map[string]int // see countFullRuns
+
+	// The mutants that a named test kills, by what the report shows of the other
+	// tests: that some did not run, or nothing.
+	killed, stopped, unproven int
+	severalKillers            int
 }
 
 func readStryker(im *Import) error {
@@ -67,96 +38,224 @@ func readStryker(im *Import) error {
 	if err != nil {
 		return err
 	}
-	r := strykerReader{Import: im, path: path, tests: map[string]int32{}}
-	for _, file := range slices.Sorted(maps.Keys(report.TestFiles)) {
-		for _, test := range report.TestFiles[file].Tests {
-			if _, seen := r.tests[string(test.ID)]; !seen {
-				r.tests[string(test.ID)] = im.newTest(cmp.Or(test.Name, string(test.ID)), string(test.ID))
-			}
+	r := strykerReader{Import: im, strykerReport: report, path: path, listed: make([]bool, len(report.ids.names))}
+	for _, test := range r.tests {
+		if !r.listed[test.id] {
+			r.listed[test.id] = true
+			r.suiteSize++
 		}
 	}
-	listed := len(im.Tests())
-	if err := r.addMutants(report); err != nil {
+	for _, m := range r.mutants {
+		r.hasCoverage = r.hasCoverage || len(m.reaches) > 0
+		if len(m.killers) > 1 {
+			r.severalKillers++
+		}
+	}
+	r.countFullRuns()
+	for i := range r.mutants {
+		r.mutants[i].gap = cmp.Or(r.mutants[i].gap, r.findGap(r.mutants[i]))
+	}
+	if err := cmp.Or(r.checkTests(), r.checkBail()); err != nil {
 		return err
 	}
-	if listed > 0 {
-		im.noteAll(im.Tests()[listed:], "test is missing from testFiles and is named by its id", "tests are missing from testFiles and are named by their ids")
-	}
-	return r.checkBail(report.Config.DisableBail)
+	r.addMutants()
+	return nil
 }
 
-func decodeStryker(path string) (*strykerReport, error) {
-	data, err := input.ReadLimited(path, maxJSON)
-	if err != nil {
-		return nil, err
-	}
-	lineAt := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
-	var report strykerReport
-	err = json.Unmarshal(data, &report)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, input.Errorf(path, lineAt(syntax.Offset), "this is not JSON (Stryker's json reporter writes mutation.json): %v", err)
-	}
-	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return nil, input.Errorf(path, lineAt(mistyped.Offset), "this is not a Stryker report: unexpected %s in %s", mistyped.Value, cmp.Or(mistyped.Field, "place of one"))
-	}
-	if err != nil || report.Files == nil {
-		return nil, input.Errorf(path, 0, `this is not a Stryker report: it has no "files"`)
-	}
-	return &report, nil
+// runsAllTests reports whether the whole suite is run on a mutant, and not only
+// the tests that reach it. A static mutant is in code that runs before any test.
+func (r *strykerReader) runsAllTests(m strykerMutant) bool {
+	return len(m.reaches) == 0 || m.static && r.isStrykerJS() && !r.config.IgnoreStatic
 }
 
-func (r *strykerReader) addMutants(report *strykerReport) error {
-	names, left := distinctNames{}, leftOut{}
-	var coveredBy []string
-	for _, file := range slices.Sorted(maps.Keys(report.Files)) {
-		for _, m := range report.Files[file].Mutants {
-			if coveredBy = coveredBy[:0]; m.CoveredBy != nil && json.Unmarshal(m.CoveredBy, &coveredBy) != nil {
-				return input.Errorf(r.path, 0, "coveredBy of mutant %s is not a list of test ids", m.ID)
+func (r *strykerReader) isStrykerJS() bool {
+	return r.config.DisableBail != nil || r.framework.Name == "StrykerJS"
+}
+
+// suiteOf names the tests that "the whole suite" means for a mutant. Jest and
+// Vitest run only those that import its file.
+func (r *strykerReader) suiteOf(m strykerMutant) string {
+	if r.config.TestRunner == "jest" || r.config.TestRunner == "vitest" {
+		return m.file
+	}
+	return ""
+}
+
+// countFullRuns finds how many tests complete when a whole suite runs to its
+// end. That is the most that did on a survivor, since testFiles lists skipped
+// tests too, or on any mutant of a file if the suite depends on the file.
+func (r *strykerReader) countFullRuns() {
+	r.fullRuns = map[string]int{}
+	for _, m := range r.mutants {
+		if suite := r.suiteOf(m); r.runsAllTests(m) && (m.status == "Survived" || suite != "") {
+			r.fullRuns[suite] = max(r.fullRuns[suite], m.completed)
+		}
+	}
+}
+
+// findGap says why a mutant has unknown outcomes, and counts it for checkBail.
+func (r *strykerReader) findGap(m strykerMutant) string {
+	due := len(m.reaches)
+	if r.runsAllTests(m) {
+		due = max(due, cmp.Or(r.fullRuns[r.suiteOf(m)], r.suiteSize), 1)
+	}
+	stopped := m.completed >= 0 && m.completed < due
+	allKill := len(m.killers) >= due && subset(m.reaches, m.killers) && (r.suiteSize > 0 || len(m.reaches) > 0)
+	switch {
+	case m.status == "NoCoverage" || m.status == "Survived" && !stopped:
+		return ""
+	case m.status == "Survived":
+		return gapStopped
+	case m.status == "Killed" && len(m.killers) == 0:
+		return gapNoKiller
+	// Tests remain after a timeout, unless the report knows of none.
+	case m.status != "Killed" && (m.status != "Timeout" || len(m.killers) == 0 || m.listsReaches && !allKill):
+		return cmp.Or(m.status, "with no status")
+	// With coverage, Stryker knows every test. Any other name is a hook's.
+	case r.hasCoverage && r.suiteSize > 0 && slices.ContainsFunc(m.killers, func(id int32) bool { return !r.listed[id] && !inSet(m.reaches, id) }):
+		return gapNoKiller
+	}
+	r.killed++
+	switch {
+	case allKill:
+	case stopped:
+		r.stopped++
+		return gapStopped
+	case m.completed < 0 || !r.namesEveryKiller():
+		r.unproven++
+	}
+	return ""
+}
+
+// namesEveryKiller reports whether a test that ran and is not named has passed.
+// With bail, Jest's runner runs every test but names only the first killer, and
+// Infection never names more.
+func (r *strykerReader) namesEveryKiller() bool {
+	if r.config.TestRunner == "jest" && r.mayReuse() {
+		return false
+	}
+	return r.severalKillers > 0 || r.config.DisableBail != nil && *r.config.DisableBail
+}
+
+// mayReuse reports whether results may come from an earlier run with other options.
+func (r *strykerReader) mayReuse() bool { return r.config.Incremental && !r.config.Force }
+
+// otherTool returns the name of the tool that wrote the report, if it gives one
+// and is not one of the two that have an option for bail.
+func (r *strykerReader) otherTool() string {
+	if name := strings.ToLower(r.framework.Name); name == "strykerjs" || name == "stryker" || strings.HasSuffix(name, ".net") {
+		return ""
+	}
+	return r.framework.Name
+}
+
+const runEachMutant = "run the whole suite on each mutant, and import those results with --from junit or --from csv"
+
+// checkTests refuses a report that does not have single tests.
+func (r *strykerReader) checkTests() error {
+	killedByNone := slices.ContainsFunc(r.mutants, func(m strykerMutant) bool { return m.status == "Killed" && len(m.killers) == 0 })
+	switch {
+	case r.config.TestRunner == "command" || r.suiteSize == 1 && r.tests[0].name == "All tests":
+		return input.Errorf(r.path, 0, "the report has one stand-in test for the whole suite, from Stryker's command runner, so it is not a fault matrix: "+
+			"run Stryker with the runner plugin for your test framework (testRunner), and with --disableBail")
+	case len(r.ids.names) == 0:
+		return input.Errorf(r.path, 0, "the report names no tests, so there is no fault matrix: %s", runEachMutant)
+	case killedByNone && r.killed == 0:
+		return input.Errorf(r.path, 0, "the report does not name the tests that kill each mutant, so there is no fault matrix: %s", runEachMutant)
+	}
+	return nil
+}
+
+// checkBail refuses a report in which tests may have stopped at a failure. To
+// leave out only those mutants would keep mostly the ones that are hard to kill.
+func (r *strykerReader) checkBail() error {
+	refuse := func(why, remedy string) error {
+		if tool := r.otherTool(); tool != "" {
+			why, remedy = tool+" stops a mutant's tests at a failure or names only some killers", runEachMutant
+		}
+		return input.Errorf(r.path, 0, "%s, so the report is not a fault matrix: %s", why, remedy)
+	}
+	const remedy = "run StrykerJS with --disableBail, or Stryker.NET with --disable-bail"
+	stated := r.config.DisableBail != nil
+	switch {
+	case stated && !*r.config.DisableBail:
+		return refuse("bail was on, which leaves only each mutant's first killer", "run Stryker with --disableBail")
+	case r.mayReuse() && r.stopped+r.unproven > 0:
+		return refuse("the run was incremental, and may have reused results that name only the first killer", "run Stryker with --disableBail --force")
+	case r.stopped > 0 && !stated || 2*r.stopped > r.killed:
+		why := fmt.Sprintf("tests stopped after the first killer on %d of %d killed mutants", r.stopped, r.killed)
+		if stated {
+			return refuse(why, "run Stryker with --disableBail --force, and do not let the test framework or a failed hook stop the run")
+		}
+		return refuse(why, remedy)
+	case r.unproven == 0 || stated:
+	case r.request.BailWasOff && (r.otherTool() == "" || r.severalKillers > 0):
+		r.notef("the report does not show that bail was off; --bail-was-off says that it was")
+	// Stryker.NET runs tests in batches, and so names several killers even with
+	// bail. It always writes coveredBy. cargo-mutants, which has no bail, never does.
+	case 2*r.severalKillers > r.killed && !slices.ContainsFunc(r.mutants, func(m strykerMutant) bool { return m.listsReaches }):
+		r.notef("the report does not show that all tests ran on each mutant; that is assumed, since %d of %d killed mutants have several killers", r.severalKillers, r.killed)
+	default:
+		return refuse(fmt.Sprintf("nothing shows that tests went on after the first killer on %d of %d killed mutants", r.unproven, r.killed),
+			remedy+"; Stryker.NET does not record that option, so then add --bail-was-off here")
+	}
+	return nil
+}
+
+func (r *strykerReader) addMutants() {
+	tests := make([]int32, len(r.ids.names)) // one more than the test of each id
+	for _, test := range r.tests {
+		if id := r.ids.names[test.id]; tests[test.id] == 0 {
+			tests[test.id] = 1 + r.newTest(cmp.Or(test.name, id), id)
+		}
+	}
+	testsOf := func(ids []int32) []int32 {
+		for i, id := range ids {
+			if tests[id] == 0 {
+				tests[id] = 1 + r.newTest(r.ids.names[id], r.ids.names[id])
 			}
-			killers, reaches := r.lookUp(m.KilledBy), r.lookUp(coveredBy)
-			if len(killers) > 0 {
-				r.manyKillers = r.manyKillers || len(killers) > 1
-				r.othersUnknown = r.othersUnknown || !slices.Equal(killers, reaches)
-				r.stoppedEarly = r.stoppedEarly || m.Status == "Killed" && m.TestsCompleted != nil && *m.TestsCompleted < len(reaches)
-			}
-			name := names.next(cmp.Or(string(bytes.TrimSpace([]byte(m.ID))), file, "mutant"))
-			r.addMutant(mutant{name, m.Status, m.Status == "Survived" || m.Status == "NoCoverage", killers, reaches}, left)
-			if err := r.withinLimits(r.path, 0); err != nil {
-				return err
-			}
+			ids[i] = tests[id] - 1
+		}
+		return ids
+	}
+	everyTest := make([]int32, r.suiteSize)
+	for test := range everyTest {
+		everyTest[test] = int32(test)
+	}
+	names, left, timeouts := distinctNames{}, leftOut{}, 0
+	for _, m := range r.mutants {
+		added, reachedByAll := mutant{name: names.next(cmp.Or(m.id, m.file, "mutant")), gap: m.gap}, r.reachedByAll(m)
+		if added.reaches = testsOf(m.reaches); reachedByAll {
+			added.reaches = everyTest
+		}
+		if m.gap == "" {
+			added.killers = testsOf(m.killers)
+		}
+		if m.gap == "" && m.status == "Timeout" && !m.listsReaches {
+			timeouts++
+		}
+		if r.addMutant(added, left); r.Exceeded() != "" {
+			return // Read refuses it
 		}
 	}
 	r.noteLeftOut(left)
-	return nil
+	if timeouts > 0 {
+		r.notef("%s out after a named test failed; the other tests count as passing there", datasets.Counted(timeouts, "mutant timed", "mutants timed"))
+	}
+	if r.suiteSize == 0 {
+		r.notef("with no testFiles, tests that reach no mutant are missing, so faults will seem easier to find")
+	} else {
+		r.noteAll(r.Tests()[r.suiteSize:], "test is missing from testFiles and is named by its id", "tests are missing from testFiles and are named by their ids")
+	}
 }
 
-// lookUp returns the set of tests that have the ids.
-func (r *strykerReader) lookUp(ids []string) []int32 {
-	tests := make([]int32, len(ids))
-	for i, id := range ids {
-		test, known := r.tests[id]
-		if !known {
-			test = r.newTest(id, id)
-			r.tests[id] = test
-		}
-		tests[i] = test
+// reachedByAll reports whether coveredBy stands for every test. Stryker.NET
+// writes that as an empty list, and a killer that is not listed shows it too.
+// Adding only the killers would tell strategies the outcomes.
+func (r *strykerReader) reachedByAll(m strykerMutant) bool {
+	if len(m.reaches) > 0 {
+		return m.gap == "" && !subset(m.killers, m.reaches)
 	}
-	slices.Sort(tests)
-	return slices.Compact(tests)
-}
-
-// checkBail refuses a run in which a mutant's tests stopped at the first failure.
-func (r *strykerReader) checkBail(disabled *bool) error {
-	const remedy = "run it with disableBail set to true (disable-bail in Stryker.NET)"
-	switch {
-	case len(r.Tests()) == 0:
-		return input.Errorf(r.path, 0, "the report names no tests, so there is no fault matrix: the tool must give killedBy; if it is Stryker, %s", remedy)
-	case disabled != nil && *disabled:
-		return nil
-	case disabled != nil || r.stoppedEarly || !r.manyKillers && r.othersUnknown:
-		return input.Errorf(r.path, 0, "the report names only each mutant's first killer, so it is not a fault matrix: %s", remedy)
-	case r.manyKillers:
-		r.notef("the report does not say whether bail was off; it is taken as complete because some mutants have several killers")
-	}
-	return nil
+	tested := m.status == "Killed" || m.status == "Survived" || m.status == "Timeout"
+	return r.hasCoverage && tested && !r.isStrykerJS()
 }

@@ -1,11 +1,14 @@
 package importers
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
@@ -13,44 +16,37 @@ import (
 	"onoff/internal/input"
 )
 
-// Limits on an XML file from the end of one record, such as a mutation, to the
-// end of the next. The decoder holds a whole text, and each open tag, in memory.
+// Limits on a report from the end of one record, such as a mutant, to the end
+// of the next. A decoder holds a whole text, and each open tag, in memory.
 const (
 	maxRecordBytes = 128 << 20
 	maxRecordTags  = 4 << 20
+	maxXMLDepth    = 1000
 )
 
 // An xmlFile is a report that is read a record at a time.
 type xmlFile struct {
 	*xml.Decoder
 	path        string
-	text        io.Reader
-	bytes, tags int // since the last record
-}
-
-func (f *xmlFile) Read(p []byte) (int, error) {
-	n, err := f.text.Read(p)
-	f.bytes, f.tags = f.bytes+n, f.tags+bytes.Count(p[:n], []byte("<"))
-	if f.bytes > maxRecordBytes || f.tags > maxRecordTags {
-		return 0, f.errorf("more than the limit of %d MiB or %d tags for one test or mutant", maxRecordBytes>>20, maxRecordTags)
-	}
-	return n, err
+	pieces      *bufio.Scanner
+	unread      []byte // of the current piece
+	bytes, tags int    // since the last record
+	depth       int    // the number of open elements
 }
 
 // errOtherXML is returned for a file whose root is not the one asked for.
 var errOtherXML = errors.New("another kind of XML")
 
 // walkXML calls visit at the start of each element of a file whose root is one
-// of roots. visit reports whether the element was a record, which it has read.
+// of roots. visit reports whether the element was a record, which it has read
+// to its end.
 func walkXML(path string, roots []string, visit func(*xmlFile, xml.StartElement) (bool, error)) error {
 	text, err := input.Open(path)
 	if err != nil {
 		return err
 	}
 	defer text.Close()
-	f := &xmlFile{path: path, text: text}
-	f.Decoder = xml.NewDecoder(f)
-	f.CharsetReader = declaredCharset
+	f := newXMLFile(path, text)
 	for rooted := false; ; {
 		token, err := f.Token()
 		if errors.Is(err, io.EOF) && rooted {
@@ -60,12 +56,11 @@ func walkXML(path string, roots []string, visit func(*xmlFile, xml.StartElement)
 		if errors.Is(err, io.EOF) || isStart && !rooted && !slices.Contains(roots, start.Name.Local) {
 			return errOtherXML
 		}
-		if isStart {
-			var whole bool
-			if whole, err = visit(f, start); whole {
-				f.bytes, f.tags = 0, 0
-			}
+		if _, isEnd := token.(xml.EndElement); isEnd {
+			f.depth--
+		} else if isStart {
 			rooted = true
+			err = f.enter(start, visit)
 		}
 		if err != nil {
 			return f.explain(err)
@@ -73,13 +68,117 @@ func walkXML(path string, roots []string, visit func(*xmlFile, xml.StartElement)
 	}
 }
 
-// declaredCharset decodes what Java tools declare on Windows. UTF-16 has been
-// decoded already.
-func declaredCharset(name string, text io.Reader) (io.Reader, error) {
-	if name = strings.ToLower(name); name == "iso-8859-1" || strings.HasSuffix(name, "1252") {
-		return charmap.Windows1252.NewDecoder().Reader(text), nil
+func (f *xmlFile) enter(start xml.StartElement, visit func(*xmlFile, xml.StartElement) (bool, error)) error {
+	isRecord, err := visit(f, start)
+	if isRecord {
+		f.bytes, f.tags = 0, 0
+	} else if f.depth++; f.depth > maxXMLDepth {
+		return f.errorf("elements are nested more deeply than the limit of %d", maxXMLDepth)
 	}
-	return text, nil
+	return err
+}
+
+// declaresLatin1 matches what Java tools declare on Windows.
+var declaresLatin1 = regexp.MustCompile(`(?i)^\s*<\?xml[^>]*encoding\s*=\s*["'](iso-8859-1|[\w-]*1252)["']`)
+
+func newXMLFile(path string, text io.Reader) *xmlFile {
+	buffered := bufio.NewReader(text)
+	start, _ := buffered.Peek(200) // an error comes back at the next read
+	// The decoder refuses version 1.1, which only allows more characters.
+	if at := bytes.Index(start, []byte("<?xml version=")); at >= 0 && bytes.HasPrefix(start[min(at+15, len(start)):], []byte("1.1")) {
+		start[at+17] = '0'
+	}
+	if text = buffered; declaresLatin1.Match(start) {
+		text = charmap.Windows1252.NewDecoder().Reader(buffered)
+	}
+	f := &xmlFile{path: path, pieces: bufio.NewScanner(text)}
+	f.pieces.Split(splitBetweenCharacters)
+	f.Decoder = xml.NewDecoder(f)
+	f.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	return f
+}
+
+// Read gives the decoder the file's text, made legal and within the limits.
+func (f *xmlFile) Read(p []byte) (int, error) {
+	if len(f.unread) == 0 {
+		if !f.pieces.Scan() {
+			if err := f.pieces.Err(); err != nil {
+				return 0, err
+			}
+			return 0, io.EOF
+		}
+		f.unread = legalXML(f.pieces.Bytes())
+		f.bytes, f.tags = f.bytes+len(f.unread), f.tags+bytes.Count(f.unread, []byte("<"))
+		if f.bytes > maxRecordBytes || f.tags > maxRecordTags {
+			return 0, f.errorf("more than the limit of %d MiB or %d tags for one test or mutant", maxRecordBytes>>20, maxRecordTags)
+		}
+	}
+	n := copy(p, f.unread)
+	f.unread = f.unread[n:]
+	return n, nil
+}
+
+// splitBetweenCharacters cuts text neither inside a UTF-8 sequence nor inside
+// a reference such as &#27;.
+func splitBetweenCharacters(data []byte, atEOF bool) (int, []byte, error) {
+	const longest = len("&#x0000001B;")
+	end := len(data)
+	if !atEOF {
+		end = max(end-longest, 0)
+		for back := 0; end > 0 && back < 3 && data[end]&0xC0 == 0x80; back++ {
+			end--
+		}
+		from := max(end-longest, 0)
+		if at := bytes.LastIndexByte(data[from:end], '&'); at >= 0 {
+			end = from + at
+		}
+	}
+	if end == 0 {
+		return 0, nil, nil
+	}
+	return end, data[:end], nil
+}
+
+// illegalReference matches references to control characters, and to U+FFFE and U+FFFF.
+var illegalReference = regexp.MustCompile(`&#(0*([0-8]|1[124-9]|2\d|3[01]|6553[45])|x0*(?i:[0-8bcef]|1[\da-f]|fff[ef]));`)
+
+// legalXML replaces the characters that XML forbids, such as a terminal's colour
+// codes, which runners copy into reports. A control character becomes its
+// picture (␛), so that names which differ only there stay different.
+func legalXML(text []byte) []byte {
+	legal := func(c rune) rune {
+		switch {
+		case c < ' ' && c != '\t' && c != '\n' && c != '\r':
+			return '␀' + c
+		case c == 0xFFFE || c == 0xFFFF:
+			return '\uFFFD'
+		}
+		return c
+	}
+	if slices.ContainsFunc(text, func(c byte) bool { return c >= 0x80 || legal(rune(c)) != rune(c) }) {
+		text = bytes.Map(legal, text) // which also replaces invalid UTF-8
+	}
+	if !bytes.Contains(text, []byte("&#")) {
+		return text
+	}
+	return illegalReference.ReplaceAllFunc(text, func(reference []byte) []byte {
+		digits, base := string(reference[2:len(reference)-1]), 10
+		if digits[0] == 'x' {
+			digits, base = digits[1:], 16
+		}
+		code, _ := strconv.ParseInt(digits, base, 32) // the pattern allows only numbers
+		return []byte(string(legal(rune(code))))
+	})
+}
+
+// attribute returns an attribute's value, or "" if the element lacks it.
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
+		if a.Name.Local == name {
+			return strings.TrimSpace(a.Value)
+		}
+	}
+	return ""
 }
 
 func (f *xmlFile) line() int {

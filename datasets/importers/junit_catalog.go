@@ -1,0 +1,281 @@
+package importers
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+)
+
+// A catalog says what the correct version's cases stand for, and finds the same
+// in a faulty version's report. It never goes by the order of suites or files.
+type catalog struct {
+	entries []*entry // in the order of the report
+	byKey   map[caseKey]*entry
+	tests   int // the sum of the entries' sizes
+
+	// shared holds the ids of different tests in different suites.
+	shared map[string]bool
+	// homes gives the suite of each id that only one suite has. It is filled only
+	// if some id is in several, since it serves to tell those suites apart.
+	homes map[string]*testSuite
+
+	goTests map[[2]string]*entry // by suite name and id
+	indexes *scopes
+}
+
+// A caseKey is all that tells one test from another: its id and, if that is
+// shared, its suite's name and other tests.
+type caseKey struct {
+	id, suite, source string
+	home              *testSuite
+}
+
+// A role is what cases stand for on the correct version.
+type role int8
+
+const (
+	roleTest    role = iota
+	roleParent       // of Go subtests
+	roleFixture      // a class or a set-up script, which passes there
+	roleFailing
+	roleSkipped
+)
+
+// An entry is the cases of the correct version that have one key.
+type entry struct {
+	*testCase // the first of them
+	index     int
+	role      role
+	parent    *entry // of a Go subtest
+
+	// size is how many tests have the key, numbered from firstTest. It is more
+	// than 1 for tests with the same name in the same suite.
+	size, firstTest int
+	// passes is more than size if the report holds repeated runs.
+	passes, skips int
+	meanSeconds   float64
+	retried       bool
+}
+
+func (e *entry) testNumbers() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for test := e.firstTest; test < e.firstTest+e.size && yield(test); test++ {
+		}
+	}
+}
+
+func newCatalog(correct *junitRun) *catalog {
+	c := &catalog{byKey: make(map[caseKey]*entry, len(correct.cases)), shared: map[string]bool{}}
+	c.findSharedIDs(correct)
+	for found, key := range c.keys(correct) {
+		if c.byKey[key] == nil {
+			c.byKey[key] = &entry{testCase: found, index: len(c.entries)}
+			c.entries = append(c.entries, c.byKey[key])
+		}
+	}
+	byEntry, _ := c.match(correct)
+	for i, e := range c.entries {
+		e.classify(byEntry[i])
+	}
+	c.findContainers()
+	for _, e := range c.entries {
+		if e.role != roleTest {
+			e.size = 0
+		}
+		e.firstTest, c.tests = c.tests, c.tests+e.size
+	}
+	return c
+}
+
+// findSharedIDs finds the ids that pass in suites that differ. A class and name
+// that come again in another file are a second report of the same test: TestNG
+// and Ant write each result twice, under different suite names.
+func (c *catalog) findSharedIDs(correct *junitRun) {
+	homes, repeated := make(map[string]*testSuite, len(correct.cases)), map[string]bool{}
+	for _, found := range correct.cases {
+		if home := homes[found.id]; home == nil {
+			homes[found.id] = found.suite
+		} else if home != found.suite || found.source != "" {
+			repeated[found.id] = true
+		}
+	}
+	if len(repeated) == 0 {
+		return
+	}
+	for id := range repeated {
+		delete(homes, id)
+	}
+	c.homes, c.shared = homes, repeated
+	shared, first := map[string]bool{}, map[[2]string]caseKey{}
+	for found, key := range c.keys(correct) {
+		if !repeated[found.id] || found.outcome != passed {
+			continue
+		}
+		within := [2]string{found.id}
+		if found.class != "" {
+			within[1] = found.suite.report
+		}
+		if earlier, seen := first[within]; !seen {
+			first[within] = key
+		} else if earlier != key {
+			shared[found.id] = true
+		}
+	}
+	c.shared = shared
+}
+
+// keys yields each case of a run with its key.
+func (c *catalog) keys(run *junitRun) iter.Seq2[*testCase, caseKey] {
+	homeOf := map[*testSuite]*testSuite{}
+	if len(c.shared) > 0 {
+		for _, found := range run.cases {
+			if homeOf[found.suite] == nil {
+				homeOf[found.suite] = c.homes[found.id]
+			}
+		}
+	}
+	return func(yield func(*testCase, caseKey) bool) {
+		for i := range run.cases {
+			found := &run.cases[i]
+			key := caseKey{id: found.id}
+			if c.shared[found.id] {
+				key.suite, key.source, key.home = found.suite.name, found.source, homeOf[found.suite]
+			} else if found.id == "TestMain" {
+				key.suite = found.suite.name // gotestsum's stand-in for any package
+			}
+			if !yield(found, key) {
+				return
+			}
+		}
+	}
+}
+
+// match sorts a run's cases by entry. Extra cases are those that have none.
+func (c *catalog) match(run *junitRun) (byEntry [][]*testCase, extra []*testCase) {
+	byEntry = make([][]*testCase, len(c.entries))
+	for found, key := range c.keys(run) {
+		if e := c.byKey[key]; e != nil {
+			byEntry[e.index] = append(byEntry[e.index], found)
+		} else {
+			extra = append(extra, found)
+		}
+	}
+	return byEntry, extra
+}
+
+// A tally sums up the cases that one file has for one key.
+type tally struct {
+	cases                   []*testCase
+	passes, failures, skips int
+	passesInOneSuite        int
+	passSeconds             float64
+	flaky                   bool
+	failedLast              bool // a failure follows the last pass, in the same suite
+}
+
+// tallies yields a tally for each file.
+func tallies(cases []*testCase) iter.Seq[tally] {
+	return func(yield func(tally) bool) {
+		for rest := cases; len(rest) > 0; {
+			t := tallyFirstFile(rest)
+			if rest = rest[len(t.cases):]; !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+func tallyFirstFile(cases []*testCase) (t tally) {
+	var lastPass *testSuite
+	inSuite := 0
+	for i, c := range cases {
+		if c.suite.report != cases[0].suite.report {
+			break
+		}
+		switch t.cases = cases[:i+1]; c.outcome {
+		case passed:
+			if inSuite++; c.suite != lastPass {
+				inSuite, lastPass = 1, c.suite
+			}
+			t.passes, t.passesInOneSuite, t.passSeconds = t.passes+1, max(t.passesInOneSuite, inSuite), t.passSeconds+c.seconds
+			t.flaky, t.failedLast = t.flaky || c.flaky, false
+		case failed:
+			t.failures, t.failedLast = t.failures+1, c.suite == lastPass
+		default:
+			t.skips++
+		}
+	}
+	return t
+}
+
+// classify counts the tests behind an entry's cases. A retry adds only failures
+// to a report, so the passes say how many tests there are.
+func (e *entry) classify(cases []*testCase) {
+	e.role = roleSkipped
+	for t := range tallies(cases) {
+		switch e.skips = max(e.skips, t.skips); {
+		case t.passes == 0 && t.failures > 0:
+			e.role = roleFailing
+			return
+		case t.failedLast:
+			if e.role == roleSkipped {
+				e.role = roleFailing
+			}
+		case t.passes > e.passes:
+			e.role, e.passes, e.meanSeconds = roleTest, t.passes, t.passSeconds/float64(t.passes)
+			e.retried = t.flaky || t.failures > 0
+			switch {
+			case t.passes == 1 || isGoName(e.name): // Go's names are unique, so these are from -count
+				e.size = 1
+			case e.class != "": // the same class in another suite is the same class
+				e.size = t.passesInOneSuite
+			default:
+				e.size = t.passes
+			}
+		}
+	}
+}
+
+var goName = regexp.MustCompile(`^(Test|Fuzz|Benchmark|Example)([^\p{Ll}\s/][^\s/]*)?(/\S*)?$`)
+
+func isGoName(name string) bool { return goName.MatchString(name) }
+
+// findContainers finds the cases that only hold tests, though they are listed
+// beside them.
+func (c *catalog) findContainers() {
+	classes := map[string]bool{}
+	c.goTests = map[[2]string]*entry{}
+	for _, e := range c.entries {
+		if classes[e.class] = true; isGoName(e.name) {
+			c.goTests[[2]string{e.suite.name, e.id}] = e
+		}
+	}
+	for _, e := range c.entries {
+		e.parent = c.parentOf(e.testCase)
+		isClass := e.class == "" && classes[e.id]
+		if e.role == roleTest && (isClass || strings.HasPrefix(e.class, "@setup-script:")) { // the second is nextest's
+			e.role = roleFixture
+		}
+	}
+	// A parent whose subtests are all skipped is the only thing there that ran.
+	for _, e := range c.entries {
+		for parent := e.parent; parent != nil && e.role != roleSkipped; parent = parent.parent {
+			parent.role = roleParent
+		}
+	}
+}
+
+// parentOf returns the nearest entry of which a case is a Go subtest, or nil.
+func (c *catalog) parentOf(subtest *testCase) *entry {
+	slash := strings.IndexByte(subtest.name, '/')
+	if slash < 0 || !isGoName(subtest.name) {
+		return nil
+	}
+	for id := subtest.id; len(id) > len(subtest.id)-len(subtest.name)+slash; {
+		id = id[:max(strings.LastIndexByte(id, '/'), 0)]
+		if parent := c.goTests[[2]string{subtest.suite.name, id}]; parent != nil {
+			return parent
+		}
+	}
+	return nil
+}

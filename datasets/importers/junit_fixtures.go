@@ -1,0 +1,200 @@
+package importers
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A fixture is code that runs before or after a group of tests. Runners report
+// its failure as a case that the correct version lacks, or as the failure of a
+// Go subtest's parent. The tests of the group then reveal the fault, since none
+// of them can be run without it.
+
+// fixtureName matches the names that runners give to such a case when they do
+// not name it for its class. Nothing else tells a failed tear-down from a test
+// that only the faulty version has.
+var fixtureName = regexp.MustCompile(`^(classMethod|initializationError|executionError|TestMain|Failure)$|` +
+	`(?i)(^|["'@<])((before|after) ?(all|each|class|method|suite|test|groups)|(set|tear)_?(up|down)_?(class|module))\b`)
+
+func isFixtureName(name string) bool { return name == "" || fixtureName.MatchString(name) }
+
+// perTestFixture matches those that run for each test, and may fail for only one.
+var perTestFixture = regexp.MustCompile(`(?i)(before|after) ?(each|method)`)
+
+// blameFixtures gives tests the failures of the fixtures around them. It returns
+// the fixtures that failed, and the extra cases that are none.
+func (v *version) blameFixtures(extra []*testCase) (fixtures, others []*testCase) {
+	var blamed []int
+	blame := func(fixture *testCase, tests []int) {
+		if len(tests) > 0 {
+			fixtures, blamed = append(fixtures, fixture), append(blamed, tests...)
+		} else {
+			others = append(others, fixture)
+		}
+	}
+	for _, parent := range v.failedParents(extra) {
+		blame(parent.testCase, v.subtests(parent))
+	}
+	for _, e := range v.entries {
+		if e.role == roleFixture && v.entryFailed(e) {
+			blame(e.testCase, v.affectedBy(e.testCase, true))
+		}
+	}
+	changed := map[string]bool{} // classes whose tests are not those of the correct version
+	for _, c := range extra {
+		changed[c.class] = changed[c.class] || c.outcome == passed
+	}
+	for _, c := range extra {
+		named := isFixtureName(c.name)
+		if c.outcome != failed || v.parentOf(c) != nil || !named && changed[c.class] {
+			others = append(others, c)
+		} else {
+			blame(c, v.affectedBy(c, named))
+		}
+	}
+	for _, test := range blamed {
+		v.outcomes[test] = failed
+	}
+	return fixtures, others
+}
+
+// entryFailed reports whether a case that is no test failed at its last attempt.
+func (v *version) entryFailed(e *entry) bool {
+	for t := range tallies(v.cases[e.index]) {
+		if t.failures > 0 && t.passes == 0 || t.failedLast {
+			return true
+		}
+	}
+	return false
+}
+
+// failedParents returns the Go tests that failed though none of their subtests did.
+func (v *version) failedParents(extra []*testCase) (parents []*entry) {
+	explained := map[*entry]bool{}
+	for _, c := range extra {
+		if c.outcome == failed {
+			explained[v.parentOf(c)] = true
+		}
+	}
+	for _, e := range v.entries {
+		if e.parent != nil && v.entryFailed(e) {
+			explained[e.parent] = true
+		}
+	}
+	for _, e := range v.entries {
+		// A parent that fails on the correct version too has no passes.
+		if e.role == roleParent && e.passes > 0 && !explained[e] && v.entryFailed(e) {
+			parents = append(parents, e)
+		}
+	}
+	return parents
+}
+
+func (v *version) subtests(parent *entry) (tests []int) {
+	for _, e := range v.scopes().byID.below(parent.id, "/") {
+		for above := e.parent; above != nil; above = above.parent {
+			if above == parent {
+				tests = slices.AppendSeq(tests, e.testNumbers())
+			}
+		}
+	}
+	return tests
+}
+
+// affectedBy returns the tests that fail with a case, if it is a fixture. After
+// a failed set-up they are those of its group that have no outcome, and after a
+// failed tear-down they are all of them. Unless its name shows that the case is
+// a fixture, the proof is that no test of the group ran.
+func (v *version) affectedBy(c *testCase, named bool) []int {
+	group := v.scopes().byID.below(strings.TrimSuffix(c.id, "."), ".", "$", "::", "/", "[", "(", " >", " ›")
+	switch {
+	case len(group) > 0:
+		named = true
+	case c.class != "":
+		group = v.scopes().byClass.below(c.class, "", ".", "$", "::", " ")
+	default:
+		group = v.suiteOf(c)
+	}
+	if len(group) == 0 && named && !slices.ContainsFunc(v.outcomes, outcome.known) {
+		group = v.entries // it stopped the whole run
+	}
+	var all, notRun []int
+	for _, e := range group {
+		for test := range e.testNumbers() {
+			if all = append(all, test); !v.outcomes[test].known() {
+				notRun = append(notRun, test)
+			}
+		}
+	}
+	switch {
+	case len(notRun) == len(all):
+		return all
+	case !named || perTestFixture.MatchString(c.name):
+		return nil
+	case len(notRun) > 0:
+		return notRun
+	}
+	return all
+}
+
+func (o outcome) known() bool { return o == passed || o == failed }
+
+// suiteOf returns the tests in a case's suite or, if none of them is listed,
+// those that the correct version has in suites of that name.
+func (v *version) suiteOf(c *testCase) []*entry {
+	if v.bySuite == nil {
+		v.bySuite = map[*testSuite][]*entry{}
+		for _, e := range v.entries {
+			if cases := v.cases[e.index]; e.role == roleTest && len(cases) > 0 {
+				v.bySuite[cases[0].suite] = append(v.bySuite[cases[0].suite], e)
+			}
+		}
+	}
+	if listed := v.bySuite[c.suite]; len(listed) > 0 {
+		return listed
+	}
+	return v.scopes().bySuite.below(c.suite.name, "")
+}
+
+// scopes are indexes of the tests by what contains them.
+type scopes struct{ byID, byClass, bySuite prefixIndex }
+
+// scopes makes the indexes when first asked, since few imports need them.
+func (c *catalog) scopes() *scopes {
+	if c.indexes == nil {
+		tests := slices.DeleteFunc(slices.Clone(c.entries), func(e *entry) bool { return e.role != roleTest })
+		c.indexes = &scopes{
+			byID:    newPrefixIndex(tests, func(e *entry) string { return e.id }),
+			byClass: newPrefixIndex(tests, func(e *entry) string { return e.class }),
+			bySuite: newPrefixIndex(tests, func(e *entry) string { return e.suite.name }),
+		}
+	}
+	return c.indexes
+}
+
+type prefixIndex struct {
+	sorted []*entry
+	key    func(*entry) string
+}
+
+func newPrefixIndex(entries []*entry, key func(*entry) string) prefixIndex {
+	return prefixIndex{slices.SortedFunc(slices.Values(entries), func(a, b *entry) int { return cmp.Compare(key(a), key(b)) }), key}
+}
+
+// below returns the entries whose key starts with name and then one of the
+// separators. The separator "" stands for the end of the key.
+func (x prefixIndex) below(name string, separators ...string) (found []*entry) {
+	for _, separator := range separators {
+		prefix := name + separator
+		at, _ := slices.BinarySearchFunc(x.sorted, prefix, func(e *entry, prefix string) int { return cmp.Compare(x.key(e), prefix) })
+		for _, e := range x.sorted[at:] {
+			if key := x.key(e); !strings.HasPrefix(key, prefix) || separator == "" && key != prefix {
+				break
+			}
+			found = append(found, e)
+		}
+	}
+	return found
+}

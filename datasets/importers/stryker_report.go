@@ -1,0 +1,254 @@
+package importers
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"onoff/datasets"
+	"onoff/internal/input"
+)
+
+// maxJSON is the limit on a Stryker report.
+const maxJSON = 1 << 30
+
+// A strykerReport is what we need of the mutation-testing-report-schema. Tests
+// are numbers of the table of ids.
+type strykerReport struct {
+	ids       nameTable
+	tests     []strykerTest
+	mutants   []strykerMutant
+	hasFiles  bool
+	framework struct{ Name string }
+	config    struct { // only StrykerJS has these
+		DisableBail                      *bool
+		Incremental, Force, IgnoreStatic bool
+		TestRunner                       string
+	}
+}
+
+type strykerTest struct {
+	id         int32
+	file, name string
+}
+
+type strykerMutant struct {
+	id, file, status string
+	static           bool
+	completed        int     // the number of tests that ran; -1 if the report does not say
+	killers, reaches []int32 // sets
+	listsReaches     bool    // it has a coveredBy, perhaps an empty one
+	gap              string  // one that statusReason shows
+}
+
+// A strykerID is a string or, from early versions, a number.
+type strykerID string
+
+func (id *strykerID) UnmarshalJSON(text []byte) error {
+	if text[0] != '"' {
+		*id = strykerID(text)
+		return nil
+	}
+	return json.Unmarshal(text, (*string)(id))
+}
+
+// decodeStryker reads a report a mutant at a time, so that memory follows the
+// matrix and not the file, even from a pipe.
+func decodeStryker(path string) (*strykerReport, error) {
+	text, err := input.OpenLimited(path, maxJSON)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	f, report := &jsonFile{path: path, text: text}, &strykerReport{}
+	f.Decoder = json.NewDecoder(f)
+	err = f.members(func(key string) error {
+		switch strings.ToLower(key) {
+		case "files":
+			report.hasFiles = true
+			return f.eachInFiles("mutants", report.readMutant)
+		case "testfiles":
+			return f.eachInFiles("tests", report.readTest)
+		case "config":
+			return ignoreOtherTypes(f.Decode(&report.config))
+		case "framework":
+			return ignoreOtherTypes(f.Decode(&report.framework))
+		}
+		return f.skip()
+	})
+	if err == nil && f.More() {
+		err = f.errorf("the file goes on after the report: give one report")
+	}
+	if err != nil {
+		return nil, f.explain(err)
+	}
+	if !report.hasFiles {
+		return nil, input.Errorf(path, 0, `this is not a Stryker report: it has no "files"`)
+	}
+	// The order of a JSON object's members means nothing.
+	slices.SortStableFunc(report.tests, func(a, b strykerTest) int { return cmp.Compare(a.file, b.file) })
+	slices.SortStableFunc(report.mutants, func(a, b strykerMutant) int { return cmp.Compare(a.file, b.file) })
+	return report, nil
+}
+
+// ignoreOtherTypes is for the parts of a report that each tool fills in its own way.
+func ignoreOtherTypes(err error) error {
+	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+		return nil
+	}
+	return err
+}
+
+func (report *strykerReport) readTest(f *jsonFile, file string) error {
+	var test struct {
+		ID   strykerID
+		Name string
+	}
+	if err := f.Decode(&test); err != nil {
+		return err
+	}
+	report.tests = append(report.tests, strykerTest{report.ids.number(string(test.ID)), file, test.Name})
+	report.ids.bytes += len(test.Name)
+	return report.withinLimits(f)
+}
+
+func (report *strykerReport) readMutant(f *jsonFile, file string) error {
+	m := struct {
+		ID                   strykerID
+		Status, StatusReason string
+		Static               bool
+		TestsCompleted       int
+		KilledBy, CoveredBy  []string
+	}{TestsCompleted: -1}
+	if err := f.Decode(&m); err != nil {
+		return err
+	}
+	kept := strykerMutant{
+		id: strings.TrimSpace(string(m.ID)), file: file, status: m.Status, static: m.Static, completed: m.TestsCompleted,
+		killers: report.numbers(m.KilledBy), reaches: report.numbers(m.CoveredBy), listsReaches: m.CoveredBy != nil,
+	}
+	// Stryker.NET shows only here that it ran no test on a mutant.
+	if strings.HasPrefix(m.StatusReason, "Result based on previous run") {
+		kept.gap = gapReused
+	} else if strings.HasPrefix(m.StatusReason, "Only covered by already failing tests") {
+		kept.gap = gapStopped
+	}
+	report.mutants = append(report.mutants, kept)
+	return report.withinLimits(f)
+}
+
+func (report *strykerReport) numbers(ids []string) []int32 {
+	tests := make([]int32, len(ids))
+	for i, id := range ids {
+		tests[i] = report.ids.number(id)
+	}
+	return asSet(tests)
+}
+
+func (report *strykerReport) withinLimits(f *jsonFile) error {
+	f.bytes = 0
+	if limit := report.ids.exceeded(len(report.mutants)); limit != "" {
+		return f.errorf("%s", limit)
+	}
+	if len(report.tests) > datasets.MaxTests {
+		return f.errorf("more than the limit of %d tests", datasets.MaxTests)
+	}
+	return nil
+}
+
+// A jsonFile is a report that is read a record at a time.
+type jsonFile struct {
+	*json.Decoder
+	path  string
+	text  io.Reader
+	bytes int // since the last record
+	lines int // line ends so far, some of which the decoder may not have reached
+}
+
+// Read fills p, since the decoder scans white space again after every read.
+func (f *jsonFile) Read(p []byte) (int, error) {
+	if f.bytes > maxRecordBytes {
+		return 0, input.Errorf(f.path, f.lines+1, "more than the limit of %d MiB for one test, mutant or source file", maxRecordBytes>>20)
+	}
+	p = p[:min(len(p), maxRecordBytes/4)]
+	n, err := io.ReadFull(f.text, p)
+	f.bytes, f.lines = f.bytes+n, f.lines+bytes.Count(p[:n], []byte("\n"))
+	if n > 0 && errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return n, err
+}
+
+// eachInFiles calls read at each element of the lists of that name, in an object
+// that has a member for each file.
+func (f *jsonFile) eachInFiles(list string, read func(f *jsonFile, file string) error) error {
+	return f.members(func(file string) error {
+		f.bytes = 0
+		return f.members(func(key string) error {
+			if !strings.EqualFold(key, list) {
+				return f.skip()
+			}
+			return f.each('[', func() error { return read(f, file) })
+		})
+	})
+}
+
+// members calls read at the value of each member of an object.
+func (f *jsonFile) members(read func(key string) error) error {
+	return f.each('{', func() error {
+		token, err := f.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string) // the decoder allows nothing else here
+		return read(key)
+	})
+}
+
+// each calls read until the end of the object or array that open starts. It
+// takes null for an empty one.
+func (f *jsonFile) each(open json.Delim, read func() error) error {
+	token, err := f.Token()
+	if err != nil || token == nil {
+		return err
+	}
+	if token != open {
+		return f.errorf("this is not a Stryker report: expected %v", open)
+	}
+	for f.More() {
+		if err := read(); err != nil {
+			return err
+		}
+	}
+	_, err = f.Token()
+	return err
+}
+
+func (f *jsonFile) skip() error { return f.Decode(&ignoredJSON{}) }
+
+type ignoredJSON struct{}
+
+func (*ignoredJSON) UnmarshalJSON([]byte) error { return nil }
+
+// errorf returns an error at the start of what the decoder has yet to read.
+func (f *jsonFile) errorf(format string, args ...any) error {
+	unread, _ := io.ReadAll(f.Buffered()) // it is in memory
+	return input.Errorf(f.path, 1+f.lines-bytes.Count(bytes.TrimLeft(unread, " \t\r\n"), []byte("\n")), format, args...)
+}
+
+func (f *jsonFile) explain(err error) error {
+	if _, ours := errors.AsType[*input.Error](err); ours {
+		return err
+	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return f.errorf("this is not a Stryker report: unexpected %s in %s", mistyped.Value, cmp.Or(mistyped.Field, "place of a mutant or test"))
+	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return f.errorf("this is not JSON (Stryker's json reporter writes mutation.json): %v", err)
+}
