@@ -82,6 +82,11 @@ func (a axis) scale() plot.Normalizer {
 	return plot.LinearScale{}
 }
 
+// at returns how far a value lies along an axis of the given length.
+func (a axis) at(v float64, length vg.Length) vg.Length {
+	return length * vg.Length(a.scale().Normalize(a.low, a.high, v))
+}
+
 // ticks returns the densest ticks that leave each label the room that it asks
 // for. The library's tickers take no account of an axis's length.
 func (a axis) ticks(length vg.Length, room func(label string) vg.Length) plot.ConstantTicks {
@@ -106,9 +111,8 @@ func (a axis) ticks(length vg.Length, room func(label string) vg.Length) plot.Co
 }
 
 func (a axis) apart(ticks []plot.Tick, length vg.Length, room func(label string) vg.Length) bool {
-	at := func(t plot.Tick) vg.Length { return length * vg.Length(a.scale().Normalize(a.low, a.high, t.Value)) }
 	for i, t := range ticks[1:] {
-		if at(t)-at(ticks[i]) < (room(t.Label)+room(ticks[i].Label))/2 {
+		if a.at(t.Value, length)-a.at(ticks[i].Value, length) < (room(t.Label)+room(ticks[i].Label))/2 {
 			return false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/recorder"
 
@@ -380,6 +381,20 @@ func TestTicks(t *testing.T) {
 		}
 		if got := strings.Join(labels, " "); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestThinKeepsPeaks(t *testing.T) {
+	line := make(plotter.XYs, 100_000)
+	for i := range line {
+		line[i].X = float64(i) / 500
+	}
+	line[31_415].Y, line[31_420].Y = 50, -50
+	kept := thin(line, func(p plotter.XY) vg.Point { return pt(vg.Length(p.X), vg.Length(p.Y)) })
+	for _, i := range []int{0, 31_415, 31_420, len(line) - 1} {
+		if !slices.Contains(kept, line[i]) || len(kept) > 8 {
+			t.Fatalf("kept %v", kept)
 		}
 	}
 }

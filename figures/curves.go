@@ -176,15 +176,29 @@ func (c Curves) yAxis(curves []curve) axis {
 	return y
 }
 
-// panel plots bands, then lines, then markers. In each, the first curve is on top.
 func (c Curves) panel(l *layout, set curveSet) *panel {
 	p := l.newPanel(set.title, set.x, set.y)
 	p.background = []plot.Plotter{&plotter.Grid{Horizontal: gridLine}}
-	var lines []plot.Plotter
+	p.add(plotterFunc(func(area draw.Canvas, p *plot.Plot) {
+		for _, each := range c.plotters(l, set, area.Size()) {
+			each.Plot(area, p)
+		}
+	}))
+	return p
+}
+
+// plotters returns bands, then lines, then markers, for a panel of the given
+// size. In each, the first curve is on top.
+func (c Curves) plotters(l *layout, set curveSet, size vg.Point) []plot.Plotter {
+	trace := func(run []sample, y func(sample) float64) plotter.XYs {
+		return thin(points(run, y), func(p plotter.XY) vg.Point { return pt(set.x.at(p.X, size.X), set.y.at(p.Y, size.Y)) })
+	}
+	mean := func(s sample) float64 { return s.y }
+	var bands, lines, markers []plot.Plotter
 	if set.rule != nil && finite(set.rule.Value) {
 		lines = append(lines, line(ruleLine, plotter.XY{X: set.x.low, Y: set.rule.Value}, plotter.XY{X: set.x.high, Y: set.rule.Value}))
 	}
-	for _, each := range slices.Backward(set.curves) {
+	for i, each := range slices.Backward(set.curves) {
 		m, samples := l.marks[each.name], each.samples
 		if c.Steps {
 			samples = stairs(samples)
@@ -192,27 +206,21 @@ func (c Curves) panel(l *layout, set curveSet) *panel {
 		for _, run := range runs(samples, func(s sample) bool { return finite(s.low) && finite(s.high) }) {
 			low, high := trace(run, func(s sample) float64 { return s.low }), trace(run, func(s sample) float64 { return s.high })
 			if slices.Reverse(high); len(run) == 1 {
-				p.add(m.line(l.em, false, low[0], high[0]))
+				bands = append(bands, m.line(l.em, false, low[0], high[0]))
 			} else {
-				p.add(&plotter.Polygon{XYs: []plotter.XYs{append(low, high...)}, Color: m.tint()})
+				bands = append(bands, &plotter.Polygon{XYs: []plotter.XYs{append(low, high...)}, Color: m.tint()})
 			}
 		}
 		for _, run := range runs(samples, func(s sample) bool { return finite(s.y) }) {
-			if points := trace(run, func(s sample) float64 { return s.y }); len(points) == 1 {
-				lines = append(lines, m.scatter(l.em, points...))
+			if len(run) == 1 {
+				lines = append(lines, m.scatter(l.em, points(run, mean)...))
 			} else {
-				lines = append(lines, m.line(l.em, true, points...))
+				lines = append(lines, m.line(l.em, true, trace(run, mean)...))
 			}
 		}
+		markers = append(markers, m.scatter(l.em, points(set.marked(i, c.Markers, size.X/l.em), mean)...))
 	}
-	p.add(lines...)
-	p.add(plotterFunc(func(area draw.Canvas, p *plot.Plot) {
-		for i, each := range slices.Backward(set.curves) {
-			marked := set.marked(i, c.Markers, p.X, area.Size().X/l.em)
-			l.marks[each.name].scatter(l.em, trace(marked, func(s sample) float64 { return s.y })...).Plot(area, p)
-		}
-	}))
-	return p
+	return slices.Concat(bands, lines, markers)
 }
 
 // stairs adds the corner at which each value meets the next x. plotter.PostStep
@@ -243,18 +251,18 @@ func runs(samples []sample, defined func(sample) bool) [][]sample {
 	return found
 }
 
-func trace(samples []sample, y func(sample) float64) plotter.XYs {
-	points := make(plotter.XYs, len(samples))
+func points(samples []sample, y func(sample) float64) plotter.XYs {
+	xys := make(plotter.XYs, len(samples))
 	for i, s := range samples {
-		points[i] = plotter.XY{X: s.x, Y: y(s)}
+		xys[i] = plotter.XY{X: s.x, Y: y(s)}
 	}
-	return points
+	return xys
 }
 
 // marked returns where curve i has markers: everywhere, if that was asked for
 // and they have room, or else at a few places that differ from its neighbours',
 // so that curves which coincide all show. The axis's length is in ems.
-func (set curveSet) marked(i int, every bool, x plot.Axis, length vg.Length) []sample {
+func (set curveSet) marked(i int, every bool, length vg.Length) []sample {
 	samples := set.curves[i].samples
 	if every && times(len(samples), 0.6) <= length {
 		return samples
@@ -263,7 +271,7 @@ func (set curveSet) marked(i int, every bool, x plot.Axis, length vg.Length) []s
 	var marked []sample
 	for k := range int(count) {
 		share := (float64(k) + (float64(i)+0.6)/float64(len(set.curves))) / count
-		at, _ := slices.BinarySearchFunc(samples, share, func(s sample, share float64) int { return cmp.Compare(x.Norm(s.x), share) })
+		at, _ := slices.BinarySearchFunc(samples, vg.Length(share), func(s sample, x vg.Length) int { return cmp.Compare(set.x.at(s.x, 1), x) })
 		if at < len(samples) {
 			marked = append(marked, samples[at])
 		}
@@ -272,4 +280,47 @@ func (set curveSet) marked(i int, every bool, x plot.Axis, length vg.Length) []s
 		return samples[len(samples)-1:]
 	}
 	return slices.Compact(marked)
+}
+
+// thin drops the points of a left-to-right line that would not show in print,
+// and keeps every peak. A curve of any length then takes a few kilobytes.
+func thin(line plotter.XYs, position func(plotter.XY) vg.Point) plotter.XYs {
+	const slice = 0.4 // points
+	// Of each narrow slice, only the first, highest, lowest and last point can show.
+	var kept plotter.XYs
+	for first, next := 0, 0; first < len(line); first = next {
+		top, bottom, edge := first, first, position(line[first]).X+slice
+		for next++; next < len(line) && position(line[next]).X < edge; next++ {
+			if line[next].Y > line[top].Y {
+				top = next
+			} else if line[next].Y < line[bottom].Y {
+				bottom = next
+			}
+		}
+		for _, i := range slices.Compact([]int{first, min(top, bottom), max(top, bottom), next - 1}) {
+			kept = append(kept, line[i])
+		}
+	}
+	return simplify(plotter.XYs{line[0]}, kept, position)
+}
+
+// simplify appends all but the first point of Douglas and Peucker's
+// approximation of a line.
+func simplify(kept, line plotter.XYs, position func(plotter.XY) vg.Point) plotter.XYs {
+	const tolerance = 0.05 // points
+	last := len(line) - 1
+	start := position(line[0])
+	chord := position(line[last]).Sub(start)
+	length := max(chord.Dot(chord), 1e-12)
+	farthest, squared := 0, vg.Length(tolerance*tolerance)
+	for i := 1; i < last; i++ {
+		p := position(line[i]).Sub(start)
+		if off := p.Sub(chord.Scale(clamp(p.Dot(chord)/length, 0, 1))); off.Dot(off) > squared {
+			farthest, squared = i, off.Dot(off)
+		}
+	}
+	if farthest == 0 {
+		return append(kept, line[last])
+	}
+	return simplify(simplify(kept, line[:farthest+1], position), line[farthest:], position)
 }

@@ -68,7 +68,7 @@ func (c curve) at(x float64, steps, log bool) (sample, bool) {
 		return s, s.x == x
 	}
 	if to := c.samples[next]; !steps {
-		share := axis{log: log}.scale().Normalize(s.x, to.x, x)
+		share := float64(axis{low: s.x, high: to.x, log: log}.at(x, 1))
 		s.y, s.low, s.high = s.y+share*(to.y-s.y), s.low+share*(to.low-s.low), s.high+share*(to.high-s.high)
 	}
 	s.x = x
@@ -174,7 +174,7 @@ func (set curveSet) endings(decimals int, signed bool) []ending {
 // A curve that ends off the scale has its value at that edge.
 func (l *layout) addEndings(p *panel, endings []ending) {
 	for _, e := range endings {
-		p.right = max(p.right, l.textWidth(e.text)+1.3*l.em)
+		p.right = max(p.right, l.textWidth(e.text)+1.4*l.em)
 	}
 	p.add(plotterFunc(func(c draw.Canvas, _ *plot.Plot) {
 		shown := min(len(endings), int(c.Size().Y/l.em)+1)

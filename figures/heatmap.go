@@ -49,10 +49,8 @@ func (h Heatmap) draw(l *layout) {
 	rows = l.fitRows(rows, (longestName+2.5)*l.em)
 	facets, byFacet, shown := distinct(h.Table, h.Facet), rowsBy(h.Table, h.Facet, ""), positions(l.shown[:len(rows)])
 	// Columns have their names if that is possible in every panel.
-	room, named := 12*l.em, true
-	if len(facets) == 1 {
-		room = l.width - l.namesWidth(rows) - 1.5*l.em
-	}
+	across := clamp(int(l.width/l.leastWidth(rows)), 1, len(facets))
+	room, named := (l.width-l.namesWidth(rows))/vg.Length(across)-1.5*l.em, true
 	columns := make([][]heatColumn, len(facets))
 	for i, facet := range facets {
 		columns[i] = h.columns(byFacet[[2]string{facet}], shown)
@@ -62,7 +60,7 @@ func (h Heatmap) draw(l *layout) {
 	l.drawRows(rows, len(facets), l.axisLabel(h.Column, cmp.Or(h.XLabel, heading(h.Column)+", ranked")), func(i int) *panel {
 		x := axis{low: 0.5, high: float64(max(1, len(columns[i]))) + 0.5, whole: true}
 		p := l.namesPanel(l.label(facets[i]), x, rows)
-		if p.right = 0.4 * l.em; named {
+		if p.right = 0.2 * l.em; named {
 			for k, column := range columns[i] {
 				p.x.names = append(p.x.names, plot.Tick{Value: float64(k + 1), Label: l.label(column.name)})
 			}

@@ -124,7 +124,7 @@ func (g grid) panels(rows, columns int) [][]*panel {
 // line up and have the given height. It returns nil if the labels leave no
 // width for data.
 func (l *layout) align(panels [][]*panel, height vg.Length) [][]draw.Canvas {
-	tiles := draw.Tiles{Rows: len(panels), Cols: len(panels[0]), PadX: 0.3 * l.em, PadY: 0.3 * l.em}
+	tiles := draw.Tiles{Rows: len(panels), Cols: len(panels[0]), PadX: 0.6 * l.em, PadY: 0.3 * l.em}
 	area := l.Canvas
 	area.Min.Y = area.Max.Y - times(tiles.Rows, height+12*l.em)
 	plots := make([][]*plot.Plot, tiles.Rows)

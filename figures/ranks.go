@@ -100,7 +100,7 @@ func (d rankDiagram) drawSides(label string) bool {
 	if c.Size().X < times(len(d.entries), 1.2*d.em) || bars+height+2*d.em > c.Size().Y {
 		return false
 	}
-	at := func(rank float64) vg.Length { return c.X(d.x.scale().Normalize(d.x.low, d.x.high, rank)) }
+	at := func(rank float64) vg.Length { return c.Min.X + d.x.at(rank, c.Size().X) }
 	if d.hasCD() {
 		d.drawGauge(c, at(d.x.low+d.cd))
 		c.Max.Y -= 1.7 * d.em

@@ -77,10 +77,15 @@ func (l *layout) namesWidth(rows []namedRow) (width vg.Length) {
 	return width
 }
 
+// leastWidth returns the least width of a panel that has the rows.
+func (l *layout) leastWidth(rows []namedRow) vg.Length {
+	return max(l.namesWidth(rows)+10*l.em, 18*l.em)
+}
+
 // drawRows draws panels that have the same rows.
 func (l *layout) drawRows(rows []namedRow, panels int, xLabel string, panelAt func(i int) *panel) {
 	l.drawGrid(grid{
-		cells: panels, least: max(l.namesWidth(rows)+10*l.em, 18*l.em), xLabel: xLabel,
+		cells: panels, least: l.leastWidth(rows), xLabel: xLabel,
 		cell:   func(i int) []*panel { return []*panel{panelAt(i)} },
 		height: func(vg.Length) vg.Length { return l.rowsHeight(rows) },
 	})

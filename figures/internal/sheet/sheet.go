@@ -16,8 +16,6 @@ import (
 	"bytes"
 	"fmt"
 	"image/color"
-	"math"
-	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/recorder"
@@ -31,17 +29,17 @@ type Sheet struct {
 	Width, Height vg.Length
 }
 
-// Stroke draws a path, without the points that would not show.
+// Stroke draws a path, unless it has no length, as an error bar's missing cap has.
 func (s *Sheet) Stroke(path vg.Path) {
 	if len(path) > 2 || len(path) == 2 && path[0].Pos != path[1].Pos {
-		s.Canvas.Stroke(thin(path))
+		s.Canvas.Stroke(path)
 	}
 }
 
-// Fill paints a path's inside, without the points that would not show.
+// Fill paints a path's inside, unless clipping has left nothing of it.
 func (s *Sheet) Fill(path vg.Path) {
 	if len(path) > 0 {
-		s.Canvas.Fill(thin(path))
+		s.Canvas.Fill(path)
 	}
 }
 
@@ -87,64 +85,4 @@ func (s *Sheet) SVG() []byte {
 		svg = fmt.Appendf(append(svg, before...), `textLength="%.2f" lengthAdjust="spacingAndGlyphs" style="`, Ems(text.String)*text.Size)
 	}
 	return append(svg, rest...)
-}
-
-// thin drops the points of a long line or polygon that would not show in print,
-// and keeps every peak. A curve of any length then takes a few kilobytes.
-func thin(path vg.Path) vg.Path {
-	const longestKept = 24 // more than a marker has
-	if len(path) <= longestKept {
-		return path
-	}
-	end := len(path)
-	if path[end-1].Type == vg.CloseComp {
-		end--
-	}
-	if slices.ContainsFunc(path[1:end], func(c vg.PathComp) bool { return c.Type != vg.LineComp }) {
-		return path
-	}
-	return append(simplify(vg.Path{path[0]}, extremes(path[:end])), path[end:]...)
-}
-
-// extremes keeps the first, highest, lowest and last point of each narrow slice.
-func extremes(path vg.Path) []vg.Point {
-	const slice = 0.4 // points
-	var kept []vg.Point
-	for first := 0; first < len(path); {
-		top, bottom, next := first, first, first+1
-		for ; next < len(path) && math.Abs(float64(path[next].Pos.X-path[first].Pos.X)) < slice; next++ {
-			if path[next].Pos.Y > path[top].Pos.Y {
-				top = next
-			}
-			if path[next].Pos.Y < path[bottom].Pos.Y {
-				bottom = next
-			}
-		}
-		for _, i := range slices.Compact([]int{first, min(top, bottom), max(top, bottom), next - 1}) {
-			kept = append(kept, path[i].Pos)
-		}
-		first = next
-	}
-	return kept
-}
-
-// simplify extends a path by all but the first point of Douglas and Peucker's
-// approximation of a line.
-func simplify(path vg.Path, points []vg.Point) vg.Path {
-	const tolerance = 0.05 // points
-	first, last := points[0], points[len(points)-1]
-	chord := last.Sub(first)
-	length := max(chord.Dot(chord), 1e-12)
-	farthest, squared := 0, vg.Length(tolerance*tolerance)
-	for i, p := range points[:len(points)-1] {
-		p = p.Sub(first)
-		if off := p.Sub(chord.Scale(max(0, min(p.Dot(chord)/length, 1)))); off.Dot(off) > squared {
-			farthest, squared = i, off.Dot(off)
-		}
-	}
-	if farthest == 0 {
-		path.Line(last)
-		return path
-	}
-	return simplify(simplify(path, points[:farthest+1]), points[farthest:])
 }

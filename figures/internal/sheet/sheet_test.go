@@ -7,7 +7,6 @@ import (
 	"image/png"
 	"math"
 	"regexp"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/plot/vg"
@@ -81,19 +80,5 @@ func TestSVGTextStaysTextAndStatesItsLength(t *testing.T) {
 	// A digit of Helvetica is 0.556 ems wide.
 	if digits := parsed.Texts[1]; parsed.Texts[0].Text != text || math.Abs(digits.Length-2*0.556*20) > 0.02 || digits.Style != "font-size:20px;fill:#C81E0A" {
 		t.Errorf("the texts are %+v", parsed.Texts)
-	}
-}
-
-func TestThinKeepsPeaks(t *testing.T) {
-	var path vg.Path
-	for i := range 100_000 {
-		path.Line(vg.Point{X: vg.Length(i) / 500})
-	}
-	path[31_415].Pos.Y, path[31_420].Pos.Y = 50, -50
-	kept := thin(path)
-	for _, i := range []int{0, 31_415, 31_420, len(path) - 1} {
-		if !slices.ContainsFunc(kept, func(c vg.PathComp) bool { return c.Pos == path[i].Pos }) || len(kept) > 8 {
-			t.Fatalf("kept %v", kept)
-		}
 	}
 }
