@@ -111,12 +111,11 @@ func (d Dots) rows(l *layout) []dotRow {
 		var members []dotRow
 		index := map[string]int{}
 		for _, at := range byGroup[[2]string{group}] {
-			place, count, ok := 0, 1, false
+			place, ok := shown[series[at]]
+			count := len(shown)
 			if d.Series == "" {
 				_, ok = shown[names[at]]
-			} else {
-				place, ok = shown[series[at]]
-				count = len(shown)
+				place, count = 0, 1
 			}
 			if !ok {
 				continue

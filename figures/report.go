@@ -19,6 +19,16 @@
 // the terminal. Before a run, [Style.Check] refuses a wrong setting; in a
 // study's tests, [Report.Check] finds links to nothing.
 //
+// # Charts
+//
+// A [Chart] names the columns of a table that it draws:
+//
+//	curves := figures.Curves{Table: t, X: "tests", Y: "faults_mean", Low: "faults_low", High: "faults_high", Series: "strategy"}
+//
+// The [Style] gives a figure its width and the size of its text, and its height
+// follows from what it shows, up to a page. Each panel is a gonum plot. Any
+// numbers can be drawn: NaN, infinities and empty tables are no error.
+//
 // # Text and terms
 //
 // Strings are text, never markup, and stay text in every format. The page links
