@@ -47,13 +47,12 @@ func (d *diagnoser) fixedByShifting(category int, boundary condition.Boundary) b
 			return false // the boundary does not part these tests
 		}
 	}
-	shifted := t.scope.Shift(t.Spec.Categories[category].Choices, boundary)
+	shifted := t.scope.ChooseShifted(t.Spec.Categories[category].Choices, boundary)
 	if shifted == nil {
 		return false
 	}
 	after := d.signatures.with(-1, category, t.Choices[category], d.Rows).with(1, category, shifted, d.Rows)
-	fixed, _ := determines(after.at, t.Class, d.Rows)
-	return fixed
+	return determines(after, t.Class, d.Rows)
 }
 
 // inputs returns the columns that may hold a test's inputs. The one that names
@@ -189,24 +188,17 @@ func (s signatures) with(sign int, category int, choices, rows []int32) signatur
 	return sums
 }
 
-func (s signatures) at(i int) uint64 { return s[i] }
-
-// determines reports whether tests with equal keys have equal values, and how
-// many tests repeat an earlier key and so bear that out.
-func determines(key func(i int) uint64, values, rows []int32) (holds bool, repeats int) {
+// determines reports whether tests with equal signatures have equal values.
+func determines(keys signatures, values, rows []int32) bool {
 	first := map[uint64]int32{}
 	for i, row := range rows {
-		value, seen := first[key(i)]
-		switch {
-		case !seen:
-			first[key(i)] = values[row]
-		case value != values[row]:
-			return false, 0
-		default:
-			repeats++
+		if value, seen := first[keys[i]]; !seen {
+			first[keys[i]] = values[row]
+		} else if value != values[row] {
+			return false
 		}
 	}
-	return true, repeats
+	return true
 }
 
 // groups returns the tests that share a signature, in order of appearance.

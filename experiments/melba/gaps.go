@@ -43,8 +43,7 @@ func (g gap) filler(t *Tests) int32 {
 // choices are not combined (footnote 3), so their branches are left out, and
 // so are the candidates that have one.
 func (t *Tree) branches(candidates []int32) []branch {
-	combinable := slices.DeleteFunc(slices.Clone(candidates), func(row int32) bool { return t.Tests.alone(row) > 0 })
-	all := []branch{{t.Root, combinable}}
+	all := []branch{{t.Root, t.Tests.combinable(candidates)}}
 	for i := 0; i < len(all); i++ {
 		n := all[i].node
 		if n.Children == nil {
@@ -158,4 +157,71 @@ func (t *Tree) Augment(ctx context.Context, candidates []int32, each func(*Tree)
 		}
 	}
 	return nil, ctx.Err()
+}
+
+// Complete is Augment, but goes on where the tree suggests nothing more: any
+// untested combination could still change it. It adds the first candidate of
+// each that the constraints allow.
+func (t *Tree) Complete(ctx context.Context, candidates []int32, each func(*Tree)) (*Tree, error) {
+	t, err := t.Augment(ctx, candidates, each)
+	if err != nil {
+		return nil, err
+	}
+	tests, rows := t.Tests, slices.Clone(t.Rows)
+	all := slices.Concat(t.Rows, tests.combinable(candidates))
+	tested := map[uint64]bool{}
+	var disallowed []int32
+	for i, signature := range tests.signatures(all) {
+		switch {
+		case i < len(t.Rows) || tested[signature]:
+		case tests.space.Allows(tests.frame(all[i])):
+			rows = append(rows, all[i])
+		default:
+			disallowed = append(disallowed, all[i])
+		}
+		tested[signature] = true
+	}
+	// A test may have a choice of a category that its frame leaves out.
+	for more := disallowed != nil; more; {
+		before := len(rows)
+		for combination := range tests.space.Untested(tests.Choices, tests.combinable(rows)) {
+			if row := tests.firstWith(combination, slices.Concat(rows[before:], disallowed)); row >= 0 && !slices.Contains(rows[before:], row) {
+				rows = append(rows, row)
+			}
+		}
+		more = len(rows) > before && ctx.Err() == nil
+	}
+	if len(rows) == len(t.Rows) {
+		return t, nil
+	}
+	if t = Learn(tests, rows, t.options); each != nil {
+		each(t)
+	}
+	return t.Augment(ctx, candidates, each)
+}
+
+// firstWith returns the first of some tests that has a combination, or -1.
+func (t *Tests) firstWith(combination partition.Combination, rows []int32) int32 {
+	if at := slices.IndexFunc(rows, func(row int32) bool { return t.hasAll(row, combination) }); at >= 0 {
+		return rows[at]
+	}
+	return -1
+}
+
+// Suggested yields the combinations that the tree suggests (section 4.3) and
+// that the constraints allow.
+func (t *Tree) Suggested() iter.Seq[partition.Combination] {
+	return func(yield func(partition.Combination) bool) {
+		for g := range t.gaps(t.branches(nil)) {
+			if combination := g.combination(); t.Tests.space.Allows(combination) && !yield(combination) {
+				return
+			}
+		}
+	}
+}
+
+// Untested yields combinations that no test without an error or single choice
+// has, until each untested frame holds one.
+func (t *Tree) Untested() iter.Seq[partition.Combination] {
+	return t.Tests.space.Untested(t.Tests.Choices, t.Tests.combinable(t.Rows))
 }

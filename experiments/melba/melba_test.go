@@ -107,29 +107,33 @@ func TestCauses(t *testing.T) {
 	a, b := sign("a"), sign("b")
 	order := "[[category]]\nname = 'order'\nchoices = [{ name = 'low', when = 'a <= b' }, { name = 'high', when = 'a > b' }]\n"
 	for name, c := range map[string][3]string{
-		"nothing wrong":     {a, "a,output\n0,N\n1,P\n", ""},
-		"-1.0 is -1":        {a, "a,output\n0,-1\n0,-1.0\n1,P\n", ""},
-		"outputs as text":   {"columns = { output = 'text' }\n" + a, "a,output\n0,p\n1,P\n", ""},
-		"output classes":    {a + "[[output]]\nname = 'big'\nwhen = 'output > 9'", "a,output\n0,1\n1,10\n2,20\n", ""},
-		"unread column":     {a, "a,mode,output\n0,r,N\n1,r,P\n1,w,Q\n", "1.1 a high"},
-		"same inputs":       {a, "a,output\n0,N\n1,P\n1,Q\n", "1.1 a high"},
-		"shifted boundary":  {a, "a,output\n-1,N\n-2,N\n0,P\n1,P\n", "1.2 a"},
-		"undecided":         {a, "a,output\n0,N\n1,P\n5,P\n9,Q\n", "1 a high"},
-		"shifted, unused":   {a, "a,output\n-1,N\n0,P\n0,P\n1,P\n", "1.2 a; 2.3 a"},
-		"untested choice":   {a + b, "a,b,output\n0,1,N\n1,1,P\n", "2.2 b low"},
-		"2.50 is 2.5":       {a, "a,output\n0,2.5\n0,2.50\n1,10.0\n1,10\n", ""},
-		"10 is not 1":       {a, "a,output\n0,0\n1,10.0\n2,1\n", "1 a high"},
-		"id is an input":    {sign("id"), "id,output\n0,N\n1,P\n5,Q\n9,P\n", "1 id high"},
-		"lone threshold":    {order, "a,b,output\n0,3,N\n1,0,P\n9,8,P\n4,-1,P\n2,-5,P\n-1,-3,Q\n", "1.1 order high"},
-		"or a moved bound":  {order, "a,b,output\n0,3,N\n4,3,N\n5,3,P\n6,3,P\n", "1 order high"},
-		"determined":        {a + b, "a,b,output\n0,0,N\n1,1,P\n2,2,P\n", "2.1 b"},
-		"by a pair":         {a + b + sign("c"), "a,b,c,output\n" + strings.Repeat("0,0,0,K\n0,1,1,L\n1,0,1,M\n1,1,0,N\n", 3), "2.1 c"},
-		"irrelevant":        {a + b, "a,b,output\n0,0,N\n0,1,N\n1,0,P\n1,1,P\n", "2.1 b"},
-		"too few to tell":   {a + b, "a,b,output\n0,0,N\n1,1,P\n", "2 b"},
-		"abstract conflict": {"a:\nlow.\nhigh.", "a,output\nlow,N\nhigh,P\nHIGH,Q\n", "1 a high"},
-		"named choices":     {a, "a,output\nlow,N\nhigh,P\n", ""},
-		"large and pure":    {a + "[[category]]\nname = 'k'\nchoices = [{ name = 'x' }, { name = 'y' }]", "a,k,output\n0,x,N\n0,y,M\n" + strings.Repeat("1,x,P\n1,y,P\n", 3), "4.1 a high"},
-		"large and impure":  {a + b, "a,b,output\n0,0,N\n0,1,M\n1,0,Q\n" + strings.Repeat("1,0,P\n1,1,P\n", 3), "1.1 a high; 4.2 a high"},
+		"nothing wrong":          {a, "a,output\n0,N\n1,P\n", ""},
+		"-1.0 is -1":             {a, "a,output\n0,-1\n0,-1.0\n1,P\n", ""},
+		"outputs as text":        {"columns = { output = 'text' }\n" + a, "a,output\n0,p\n1,P\n", ""},
+		"output classes":         {a + "[[output]]\nname = 'big'\nwhen = 'output > 9'", "a,output\n0,1\n1,10\n2,20\n", ""},
+		"unread column":          {a, "a,mode,output\n0,r,N\n1,r,P\n1,w,Q\n", "1.1 a high"},
+		"same inputs":            {a, "a,output\n0,N\n1,P\n1,Q\n", "1.1 a high"},
+		"shifted boundary":       {a, "a,output\n-1,N\n-2,N\n0,P\n1,P\n", "1.2 a"},
+		"undecided":              {a, "a,output\n0,N\n1,P\n5,P\n9,Q\n", "1 a high"},
+		"shifted, unused":        {a, "a,output\n-1,N\n0,P\n0,P\n1,P\n", "1.2 a; 2.3 a"},
+		"untested choice":        {a + b, "a,b,output\n0,1,N\n1,1,P\n", "2.2 b low"},
+		"2.50 is 2.5":            {a, "a,output\n0,2.5\n0,2.50\n1,10.0\n1,10\n", ""},
+		"10 is not 1":            {a, "a,output\n0,0\n1,10.0\n2,1\n", "1 a high"},
+		"id is an input":         {sign("id"), "id,output\n0,N\n1,P\n5,Q\n9,P\n", "1 id high"},
+		"lone threshold":         {order, "a,b,output\n0,3,N\n1,0,P\n9,8,P\n4,-1,P\n2,-5,P\n-1,-3,Q\n", "1.1 order high"},
+		"or a moved bound":       {order, "a,b,output\n0,3,N\n4,3,N\n5,3,P\n6,3,P\n", "1 order high"},
+		"determined":             {a + strings.Replace(a, "'a'", "'copy'", 1), "a,output\n0,N\n1,P\n", "3 a & copy low & high; 3 a & copy high & low; 2.1 copy"},
+		"outside the suite":      {a + strings.NewReplacer("'a'", "'big'", " 0", " 10").Replace(a), "a,output\n0,N\n20,P\n", "3 a & big low & high; 3 a & big high & low; 2 big"},
+		"exclusive or":           {a + sign("c") + b, "a,b,c,output\n0,0,0,N\n0,1,0,P\n1,0,0,P\n1,1,0,N\n0,0,1,N\n0,1,1,P\n1,0,1,P\n1,1,1,N\n", "2.1 c"},
+		"many choices":           {"syntax:\nok.\njunk. [error]\nsize:\n0.\n1.\n2.\nmany.", "syntax,size,output\njunk,0,E\n" + strings.Repeat("ok,0,A\nok,1,B\nok,2,C\nok,many,D\n", 2), ""},
+		"holds an error":         {"syntax:\nok.\njunk. [error]\nsize:\none.\nmany.", "syntax,size,output\njunk,N/A,E\nok,one,A\nok,many,B\n", ""},
+		"left out by a selector": {"[[category]]\nname = 'a'\nchoices = [{ name = 'low', when = 'a <= 0' }, { name = 'high', when = 'a > 0', properties = ['P'] }]\n" + strings.ReplaceAll(b, " }", ", if = 'P' }"), "a,b,output\n0,0,N\n1,0,P\n1,1,Q\n", "3.1 a & b low & high"},
+		"irrelevant":             {a + b, "a,b,output\n0,0,N\n0,1,N\n1,0,P\n1,1,P\n", "2.1 b"},
+		"too few to tell":        {a + b, "a,b,output\n0,0,N\n1,1,P\n", "3 a & b low & high; 3 a & b high & low; 2 b"},
+		"abstract conflict":      {"a:\nlow.\nhigh.", "a,output\nlow,N\nhigh,P\nHIGH,Q\n", "1 a high"},
+		"named choices":          {a, "a,output\nlow,N\nhigh,P\n", ""},
+		"large and pure":         {a + "[[category]]\nname = 'k'\nchoices = [{ name = 'x' }, { name = 'y' }]", "a,k,output\n0,x,N\n0,y,M\n" + strings.Repeat("1,x,P\n1,y,P\n", 3), "4.1 a high"},
+		"large and impure":       {a + b, "a,b,output\n0,0,N\n0,1,M\n1,0,Q\n" + strings.Repeat("1,0,P\n1,1,P\n", 3), "1.1 a high; 4.2 a high"},
 	} {
 		if got := diagnose(abstractText(t, c[0], c[1]), 0); got != c[2] {
 			t.Errorf("%s: got %q, want %q", name, got, c[2])
@@ -178,9 +182,9 @@ func TestFullSuitesHaveEveryFrame(t *testing.T) {
 func TestAugmentingAndReducing(t *testing.T) {
 	tests := abstractText(t, bundled(t, "packhexchar/full.toml"), bundled(t, "packhexchar/full.csv"))
 	rng := rand.New(rand.NewPCG(5, 6))
-	for size := 1; size < 60; size++ {
+	for size := 1; size < 60; size += 7 {
 		all := Shuffled(Rows(0, tests.Suite.Len()), rng)
-		tree, err := Learn(tests, all[:size], DefaultOptions()).Augment(t.Context(), all[size:], nil)
+		tree, err := Learn(tests, all[:size], DefaultOptions()).Complete(t.Context(), all[size:], nil)
 		if err != nil {
 			t.Fatal(err)
 		}

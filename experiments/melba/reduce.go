@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"onoff/experiments/melba/condition"
 	"onoff/experiments/melba/partition"
 )
 
@@ -109,54 +110,51 @@ func (t *Tests) choiceNumbers() (first []int32, count int32) {
 }
 
 // traits numbers the choices and the boundary values, and lists each test's.
-// A program that rejects a test does nothing with its other inputs, so a test
-// with an error choice has the traits of that category only, and a test with
-// two has none.
+// A test with an error choice has the traits of that category only, and a test
+// with two has none.
 type traits struct {
 	of    [][]int32 // by row
 	count int32
 }
 
 func (t *Tests) findTraits() *traits {
-	const valid, twoErrors = -1, -2
 	first, count := t.choiceNumbers()
 	found := &traits{make([][]int32, t.Suite.Len()), count}
-	rejectedFor := slices.Repeat([]int{valid}, t.Suite.Len()) // a category
+	rejected := make([]int, t.Suite.Len())
+	for row := range rejected {
+		rejected[row] = t.Spec.RejectedFor(func(category int) int32 { return t.Choices[category][row] })
+	}
 	for c, category := range t.Spec.Categories {
+		counts := func(row int) bool { return rejected[row] == partition.NotRejected || rejected[row] == c }
 		for row, choice := range t.Choices[c] {
-			if category.Alone(int(choice)) && category.Choices[choice].Then.Mark == partition.Error {
-				if rejectedFor[row] == valid {
-					rejectedFor[row] = c
-				} else {
-					rejectedFor[row] = twoErrors
-				}
+			if counts(row) {
+				found.of[row] = append(found.of[row], first[c]+choice)
 			}
 		}
-	}
-	counting := func(category int) []int32 {
-		return slices.DeleteFunc(Rows(0, t.Suite.Len()), func(row int32) bool { return rejectedFor[row] != valid && rejectedFor[row] != category })
-	}
-	for c, category := range t.Spec.Categories {
-		rows := counting(c)
-		for _, row := range rows {
-			found.of[row] = append(found.of[row], first[c]+t.Choices[c][row])
-		}
 		if t.evaluates(c) {
-			found.addEdges(t, category.Choices, rows)
+			found.addEdges(t.scope, category.Choices, counts)
 		}
 	}
-	found.addEdges(t, t.outputs, counting(valid))
+	found.addEdges(t.scope, t.outputs, func(row int) bool { return rejected[row] == partition.NotRejected })
 	return found
 }
 
-func (found *traits) addEdges(t *Tests, choices []partition.Choice, rows []int32) {
-	var row int32
-	ev := t.scope.Evaluator()
-	record := func(value int) { found.of[row] = append(found.of[row], found.count+int32(value)) }
-	for _, edge := range t.scope.Edges(choices) {
-		for _, row = range rows {
-			edge.Find(ev.At(int(row)), record)
+func (found *traits) addEdges(scope *condition.Scope, choices []partition.Choice, counts func(row int) bool) {
+	ev, edges := scope.Evaluator(), scope.Edges(choices)
+	values := make([][]int32, len(found.of))
+	for row, first := range scope.FirstAlike(choices) {
+		if first == row {
+			next := found.count
+			for _, edge := range edges {
+				edge.Find(ev.At(row), func(value int) { values[row] = append(values[row], next+int32(value)) })
+				next += int32(edge.Count)
+			}
 		}
+		if counts(row) {
+			found.of[row] = append(found.of[row], values[first]...)
+		}
+	}
+	for _, edge := range edges {
 		found.count += int32(edge.Count)
 	}
 }

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,8 +31,8 @@ type Tests struct {
 	Class   []int32 // by row
 
 	scope    *condition.Scope
-	concrete bool               // the choices come from conditions, where there are any
-	space    *frames.Space      // nil if the spec has no constraints
+	concrete bool // the choices come from conditions, where there are any
+	space    *frames.Space
 	outputs  []partition.Choice // the output classes that are evaluated
 	traits   func() *traits
 }
@@ -50,10 +52,7 @@ func Abstract(spec *partition.Spec, suite *partition.Suite) (*Tests, error) {
 		return nil, err
 	}
 	t.traits = sync.OnceValue(t.findTraits)
-	selects := func(c partition.Category) bool { return c.HasSelectors() }
-	if len(spec.Exclusions) > 0 || slices.ContainsFunc(spec.Categories, selects) {
-		t.space, err = frames.NewSpace(spec)
-	}
+	t.space, err = frames.NewSpace(spec)
 	return t, err
 }
 
@@ -131,9 +130,30 @@ func (t *Tests) tally(category int, rows []int32) []int {
 	return counts
 }
 
-// allows reports whether the constraints allow a combination.
-func (t *Tests) allows(combination partition.Combination) bool {
-	return t.space == nil || t.space.Allows(combination)
+// combinable returns the tests in rows that have no error or single choice.
+func (t *Tests) combinable(rows []int32) []int32 {
+	rows = slices.Clone(rows)
+	for c := range t.Spec.Categories {
+		category := &t.Spec.Categories[c]
+		if category.HasMarks() {
+			rows = slices.DeleteFunc(rows, func(row int32) bool { return category.Alone(int(t.Choices[c][row])) })
+		}
+	}
+	return rows
+}
+
+// hasAll reports whether a test has all choices of a combination.
+func (t *Tests) hasAll(row int32, combination partition.Combination) bool {
+	return !slices.ContainsFunc(combination, func(pair partition.Pair) bool { return !t.has(row, pair) })
+}
+
+// frame returns all of a test's choices.
+func (t *Tests) frame(row int32) partition.Combination {
+	frame := make(partition.Combination, len(t.Choices))
+	for c, choices := range t.Choices {
+		frame[c] = partition.Pair{Category: c, Choice: int(choices[row])}
+	}
+	return frame
 }
 
 // boundaries returns those of a category's conditions, if they are evaluated.
@@ -146,6 +166,9 @@ func (t *Tests) boundaries(category int) []condition.Boundary {
 
 // MaxClasses bounds the classes of output: the tree counts each at every node.
 const MaxClasses = 1000
+
+// NoOutput names the class of a program that prints nothing.
+const NoOutput = "(nothing)"
 
 // classify gives each test the output class that it meets or, failing that,
 // its output as a class of its own.
@@ -180,12 +203,16 @@ func (t *Tests) classify() error {
 func (t *Tests) classOf(row int) (int32, error) {
 	output := string(t.Suite.Output.Cell(row))
 	exact := t.Spec.Columns[partition.OutputColumn] == "text"
+	printed := t.Spec.Inputs != nil // by a program, which makes no slips
+	if output == "" && printed {
+		output = NoOutput
+	}
 	for code, class := range t.Classes {
 		switch {
 		case exact:
-		case withoutZeros(class) == withoutZeros(output):
+		case WithoutZeros(class) == WithoutZeros(output):
 			return int32(code), nil
-		case strings.EqualFold(class, output):
+		case !printed && strings.EqualFold(class, output):
 			return 0, t.Suite.Errorf(row, `the output %.40q differs from %.40q only in letter case: spell them alike or, `+
 				`if they do differ, rename one or put output = "text" under [columns]`, output, class)
 		}
@@ -196,13 +223,16 @@ func (t *Tests) classOf(row int) (int32, error) {
 	case len(t.Classes) >= MaxClasses:
 		return 0, t.Suite.Errorf(row, "there are more than %d different outputs: group them with [[output]] classes", MaxClasses)
 	}
+	if strings.ContainsFunc(output, unicode.IsControl) {
+		output = strconv.Quote(output) // a class is shown on one line
+	}
 	t.Classes = append(t.Classes, output)
 	return int32(len(t.Classes) - 1), nil
 }
 
-// withoutZeros drops the zeros that end a decimal fraction, which WEKA and
+// WithoutZeros drops the zeros that end a decimal fraction, which WEKA and
 // pandas add and spreadsheets remove: -1.0 is -1, and 2.50 is 2.5.
-func withoutZeros(text string) string {
+func WithoutZeros(text string) string {
 	const digits = "0123456789"
 	whole, fraction, _ := strings.Cut(text, ".")
 	if fraction == "" || strings.Trim(fraction, digits) != "" || strings.Trim(whole, "-"+digits) != "" {

@@ -1,6 +1,7 @@
 package melba
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -17,6 +18,9 @@ type Options struct {
 	Large int
 	// MaxCombinations bounds the missing combinations that are listed.
 	MaxCombinations int
+	// AllCombinations lists the untested combinations that the tree does not
+	// suggest at once. Otherwise they wait until it suggests none.
+	AllCombinations bool
 }
 
 // DefaultOptions give an unpruned tree with leaves as small as one test: it
@@ -24,6 +28,9 @@ type Options struct {
 func DefaultOptions() Options {
 	return Options{Tree: learn.C45Options{Unpruned: true, MinLeaf: 1}, MaxCombinations: 1000}
 }
+
+// complete reports whether the tree must classify every test that the choices can.
+func (o Options) complete() bool { return o.Tree.Unpruned && o.Tree.MinLeaf == 1 }
 
 // A Tree is the decision tree of some tests (activity 2).
 type Tree struct {
@@ -48,7 +55,8 @@ type Node struct {
 	splits big.Int // a bit for each category that is split on here or below
 }
 
-// Learn builds the tree of the tests in rows.
+// Learn builds the tree of the tests in rows. It is C4.5's, grown further where
+// that stops early, unless the options ask for pruning or larger leaves.
 func Learn(tests *Tests, rows []int32, options Options) *Tree {
 	t := &Tree{Tests: tests, Rows: rows, options: options, Model: learn.TrainC45(tests.samples(rows), options.Tree)}
 	t.Root = &Node{Rows: rows}
@@ -80,6 +88,9 @@ func pick(values, rows []int32) []int32 {
 
 // follow copies the model's subtree, sending the node's tests down it.
 func (t *Tree) follow(from *learn.Node, n *Node) {
+	if from.Leaf() && from.Errors() > 0 && t.options.complete() {
+		t.grow(from, n.Rows)
+	}
 	if n.Class = int32(from.Class); from.Leaf() {
 		t.Leaves = append(t.Leaves, n)
 		return
@@ -93,6 +104,55 @@ func (t *Tree) follow(from *learn.Node, n *Node) {
 		t.follow(below, child)
 		n.splits.Or(&n.splits, &child.splits)
 	}
+}
+
+// grow splits a leaf of the model if the choices can classify more of its tests.
+// C4.5 stops where no single category gains anything, as in an exclusive or,
+// and passes over a category that has many choices for the number of tests.
+func (t *Tree) grow(leaf *learn.Node, rows []int32) {
+	tests := t.Tests
+	others := tests.signatures(rows)
+	unavoidable := tests.errors(others.groups(rows))
+	if unavoidable == int(leaf.Errors()) {
+		return
+	}
+	// A category that the rest can do without would only make the tree larger.
+	fewest := len(rows)
+	for c := range slices.Backward(tests.Choices) {
+		if without := others.with(-1, c, tests.Choices[c], rows); tests.errors(without.groups(rows)) == unavoidable {
+			others = without
+		} else if errors := tests.errors(tests.divide(c, rows)); errors <= fewest {
+			leaf.Attribute, fewest = c, errors
+		}
+	}
+	leaf.Threshold = math.NaN()
+	for _, part := range tests.divide(leaf.Attribute, rows)[:len(t.Model.Data.Attributes[leaf.Attribute].Levels)] {
+		child := &learn.Node{Class: leaf.Class, Counts: make([]float64, len(tests.Classes)), Total: float64(len(part))}
+		for _, row := range part {
+			child.Counts[tests.Class[row]]++
+		}
+		if len(part) > 0 {
+			child.Class = slices.Index(child.Counts, slices.Max(child.Counts))
+		}
+		leaf.Children = append(leaf.Children, child)
+	}
+}
+
+// errors counts the tests that are not of their group's commonest class.
+func (t *Tests) errors(groups [][]int32) (count int) {
+	counts := make([]int, len(t.Classes))
+	for _, group := range groups {
+		most := 0
+		for _, row := range group {
+			counts[t.Class[row]]++
+			most = max(most, counts[t.Class[row]])
+		}
+		for _, row := range group {
+			counts[t.Class[row]] = 0
+		}
+		count += len(group) - most
+	}
+	return count
 }
 
 // divide returns the tests that have each choice of a category, N/A last.

@@ -1,112 +1,148 @@
 package melba
 
 import (
-	"fmt"
 	"math"
 	"slices"
+	"sync"
+
+	"onoff/experiments/melba/partition"
+	"onoff/experiments/melba/search"
+	"onoff/experiments/stream"
 )
 
-// unusedCategories reports the categories that the tree never splits on.
-func (d *diagnoser) unusedCategories(shared cause, distinct int) {
-	for c, category := range d.Tests.Spec.Categories {
-		if d.Root.splitsOn(c) {
-			continue
+// unusedCategories reports the categories that the tree never splits on, and
+// any other that the outputs do not need.
+//
+// "Remove it" must not be advice that the next round takes back. So a category
+// is useless only if nothing is misclassified and nothing is left to test, and
+// each is judged with those before it removed.
+func (d *diagnoser) unusedCategories(shared cause) {
+	t := d.Tests
+	order := make([]int, len(t.Spec.Categories)) // the unused first, from the last back
+	for i := range order {
+		order[i] = len(order) - 1 - i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return int(d.Root.splits.Bit(a)) - int(d.Root.splits.Bit(b)) })
+	kept, complete, start := d.signatures, sync.OnceValue(d.complete), len(d.Findings)
+	for _, c := range order {
+		category, used := &t.Spec.Categories[c], d.Root.splitsOn(c)
+		f := Finding{Case: "2", Category: category.Name, Detail: "The tree does not use " + category.Name + ". "}
+		switch {
+		case shared.number == "1.2" && shared.category == c && !used:
+			f.Case, f.Detail, f.Action = "2.3", f.Detail+shared.evidence, shared.action
+		case category.HasMarks() || t.Spec.Selects(c):
+			continue // it shapes the frames, whatever the outputs are
+		case len(d.conflicts) == 0 && complete():
+			without := kept.with(-1, c, t.Choices[c], d.Rows)
+			if !determines(without, t.Class, d.Rows) || used && determines(without, t.Choices[c], d.Rows) {
+				continue
+			}
+			kept = without
+			f.Case, f.Action = "2.1", "Remove it, or divide the outputs into finer classes if it should matter."
+			f.Detail = "The other categories decide every output without " + category.Name + ", and no combination was found that is left to test."
+		case used || differ(t.Choices[c], d.Rows) < 0 || d.matters(c):
+			continue // if all tests have one choice, the others are findings already
+		default:
+			f.Detail += "The suite does not show whether it matters."
+			f.Action = "Keep it for now: it is judged once nothing is misclassified or untested."
 		}
-		f := d.whyUnused(c, shared, distinct)
-		if f.Case == "" {
-			continue
-		}
-		f.Category, f.Detail = category.Name, "The tree does not use "+category.Name+". "+f.Detail
 		d.add(nil, f)
 	}
+	slices.Reverse(d.Findings[start:])
 }
 
-// whyUnused gives no case if all tests have the same one of several choices:
-// the untested ones are findings already.
-func (d *diagnoser) whyUnused(c int, shared cause, distinct int) Finding {
-	t := d.Tests
-	if shared.number == "1.2" && shared.category == c {
-		return Finding{Case: "2.3", Detail: shared.evidence, Action: shared.action}
+// matters reports whether a category tells some outputs apart that no other
+// does. A pruned tree may not use it even so.
+func (d *diagnoser) matters(c int) bool {
+	if d.options.complete() {
+		return false
 	}
-	counts := t.tally(c, d.Rows)
-	if choices := t.Spec.Categories[c].Choices; len(choices) == 1 && counts[0] == len(d.Rows) {
-		return Finding{Case: "2.1", Detail: "Every test has " + choices[0].Name + ".", Action: "Give it a second choice, or remove it."}
-	}
-	if slices.Contains(counts, len(d.Rows)) {
-		return Finding{}
-	}
-	// A category with an untested choice may yet turn out to matter.
-	complete := !slices.Contains(counts[:len(counts)-1], 0)
-	others := d.signatures.with(-1, c, t.Choices[c], d.Rows)
-	if by := d.determiner(c, others, counts); complete && by != "" {
-		return Finding{Case: "2.1", Detail: "In this suite, its choice follows from " + by + ".",
-			Action: "Remove it or, if it can vary on its own, add a test in which it does."}
-	}
-	groups := others.groups(d.Rows)
-	for _, group := range groups {
-		if a, b, found := t.contrast(c, group); found {
-			return Finding{Case: "2", Tests: []int32{a, b}, Action: "Keep it, and add tests that vary it.",
-				Detail: fmt.Sprintf("Yet %s and %s differ in no other category, and their outputs differ.", t.Suite.Name(int(a)), t.Suite.Name(int(b)))}
+	others := d.signatures.with(-1, c, d.Tests.Choices[c], d.Rows)
+	return d.Tests.errors(others.groups(d.Rows)) > d.Tests.errors(d.groups)
+}
+
+// complete reports whether no combination is left to test. The constraints
+// seldom list all that the conditions rule out, so a combination also counts as
+// settled if no candidate has it and a search finds no input for it.
+func (d *diagnoser) complete() bool {
+	const mostSearches = 200
+	var untested []partition.Combination
+	candidates := d.Tests.combinable(d.candidates)
+	for combination := range d.Untested() {
+		if untested = append(untested, combination); len(untested) > mostSearches || d.Tests.independent(combination) ||
+			d.Tests.firstWith(combination, candidates) >= 0 {
+			return false
 		}
 	}
-	if varied := distinct - len(groups); varied > 0 && complete && len(d.conflicts) == 0 {
-		return Finding{Case: "2.1", Detail: fmt.Sprintf("Changing it alone never changes the output (tried: %d).", varied),
-			Action: "Remove it, or divide the outputs into finer classes if it should matter."}
+	if untested == nil {
+		return true
 	}
-	return Finding{Case: "2", Detail: "The suite does not show whether it matters.",
-		Action: "Add tests that differ in this category alone."}
+	searcher := d.searcher()
+	return searcher != nil && !slices.ContainsFunc(untested, func(combination partition.Combination) bool {
+		return searcher.Find(search.Goal{Choices: combination}, func(*search.Test) int { return 0 }) != nil
+	})
 }
 
-// contrast returns two tests that differ both in a category and in class.
-func (t *Tests) contrast(category int, group []int32) (a, b int32, found bool) {
-	choices := t.Choices[category]
-	otherChoice, otherClass := differ(choices, group), differ(t.Class, group)
-	switch {
-	case otherChoice < 0 || otherClass < 0:
-		return 0, 0, false
-	case t.Class[otherChoice] != t.Class[group[0]]:
-		return group[0], otherChoice, true
-	case choices[otherClass] != choices[group[0]]:
-		return group[0], otherClass, true
-	}
-	return otherChoice, otherClass, true
-}
-
-// maxForPairs is the number of categories up to which every pair is tried as a determiner.
-const maxForPairs = 30
-
-// determiner names what determines a category: another, a pair of others, or
-// all the others. It is empty if nothing does. Any category seems to follow
-// from enough others, so more than one count only where chance would give
-// that less than one time in twenty.
-func (d *diagnoser) determiner(c int, others signatures, counts []int) string {
-	t, categories := d.Tests, d.Tests.Spec.Categories
-	agree := 0.0 // the chance that two tests share their choice
-	for _, count := range counts {
-		agree += math.Pow(float64(count)/float64(len(d.Rows)), 2)
-	}
-	// follows reports whether the keys determine the category, at a chance below limit.
-	follows := func(limit float64, key func(i int) uint64) bool {
-		holds, repeats := determines(key, t.Choices[c], d.Rows)
-		return holds && math.Pow(agree, float64(repeats)) < limit
-	}
-	choice := func(category, i int) uint64 { return uint64(t.Choices[category][d.Rows[i]]) }
-	for a := range categories {
-		if a != c && follows(1, func(i int) uint64 { return choice(a, i) }) {
-			return categories[a].Name
+// independent reports whether no two categories of a combination read the same
+// column. Nothing then suggests that their choices cannot go together.
+func (t *Tests) independent(combination partition.Combination) bool {
+	var read []*partition.Column
+	for _, pair := range combination {
+		if !t.evaluates(pair.Category) {
+			return true
 		}
+		columns := t.scope.Columns(t.Spec.Categories[pair.Category].Choices)
+		if slices.ContainsFunc(columns, func(c *partition.Column) bool { return slices.Contains(read, c) }) {
+			return false
+		}
+		read = append(read, columns...)
 	}
-	const chance = 0.05
-	n := len(categories)
-	for a := 0; a < n && n <= maxForPairs; a++ {
-		for b := a + 1; b < n; b++ {
-			if a != c && b != c && follows(chance/float64((n-1)*(n-2)/2), func(i int) uint64 { return choice(a, i)<<32 | choice(b, i) }) {
-				return categories[a].Name + " and " + categories[b].Name
+	return true
+}
+
+// searcher looks within [inputs] or, without those, among values like the suite's. It is nil if it cannot.
+func (d *diagnoser) searcher() *search.Searcher {
+	t, spec := d.Tests, *d.Tests.Spec
+	if !t.concrete {
+		return nil
+	}
+	var columns []*partition.Column
+	if spec.Inputs == nil {
+		for _, column := range t.Suite.Columns {
+			if kind := t.scope.Type(column.Name); kind != "" && column != t.Suite.Output {
+				columns, spec.Inputs = append(columns, column), append(spec.Inputs, inputLike(column, kind))
 			}
 		}
 	}
-	if follows(chance, others.at) {
-		return "the other categories"
+	searcher, err := search.New(&spec, stream.Seed(1).For("complete").Rand())
+	if err != nil {
+		return nil
 	}
-	return ""
+	for _, group := range d.groups {
+		var cells []string
+		for _, column := range columns {
+			cells = append(cells, string(column.Cell(int(group[0]))))
+		}
+		if cells != nil {
+			searcher.Offer(cells)
+		}
+	}
+	return searcher
+}
+
+// inputLike returns an input that takes in far more than a column has.
+func inputLike(column *partition.Column, kind string) partition.Input {
+	in := partition.Input{Name: column.Name, Type: kind}
+	switch kind {
+	case "boolean":
+		in.Values = []string{"true", "false"}
+	case "text":
+		in.Pattern = "(?s).*"
+	default:
+		in.Min, in.Max = -1e15, 1e15
+		if slices.ContainsFunc(column.Numbers, func(number float64) bool { return number > math.Floor(number) }) {
+			in.Decimals = 4
+		}
+	}
+	return in
 }

@@ -16,7 +16,8 @@ import (
 // A Boundary is where two numbers that a category's conditions compare are equal.
 type Boundary struct {
 	Left, Right string
-	difference  *expression
+	difference  *Expression
+	step        float64 // the least change of the inputs that it reads
 }
 
 // Gap returns Left - Right for the evaluator's test, or NaN where that is
@@ -41,6 +42,10 @@ func (b Boundary) joins(left, right ast.Node) bool {
 
 // Boundaries returns the boundaries in the conditions of a category's choices.
 func (s *Scope) Boundaries(choices []partition.Choice) []Boundary {
+	return s.boundaries(s.conditions(choices))
+}
+
+func (s *Scope) boundaries(expressions []*Expression) []Boundary {
 	var found []Boundary
 	consider := func(left, right ast.Node) {
 		if slices.ContainsFunc(found, func(b Boundary) bool { return b.joins(left, right) }) {
@@ -50,8 +55,8 @@ func (s *Scope) Boundaries(choices []partition.Choice) []Boundary {
 			found = append(found, boundary)
 		}
 	}
-	for _, choice := range choices {
-		walk(s.parsed[choice.When].root, func(node ast.Node) {
+	for _, e := range expressions {
+		walk(e.root, func(node ast.Node) {
 			n, ok := node.(*ast.BinaryNode)
 			if !ok {
 				return
@@ -69,8 +74,16 @@ func (s *Scope) Boundaries(choices []partition.Choice) []Boundary {
 
 // boundary is not ok unless the nodes may be numbers that depend on the test alone.
 func (s *Scope) boundary(left, right ast.Node) (b Boundary, ok bool) {
-	b = Boundary{left.String(), right.String(), s.part(fmt.Sprintf("(%s) - (%s)", left, right))}
-	return b, b.difference != nil
+	b = Boundary{left.String(), right.String(), s.Expression(fmt.Sprintf("(%s) - (%s)", left, right)), 1}
+	if b.difference == nil {
+		return b, false
+	}
+	for _, name := range b.difference.names {
+		if in := s.spec.FindInput(name); in != nil {
+			b.step = min(b.step, math.Pow10(-in.Decimals))
+		}
+	}
+	return b, true
 }
 
 // toggled returns the comparison that differs only on its boundary, or "".
@@ -84,18 +97,27 @@ func toggled(operator string) string {
 	return ""
 }
 
-// Shift is Choose with the boundary on its other side: < for <=, >= for >,
-// and the reverse. It returns nil if the choices would then overlap.
-func (s *Scope) Shift(choices []partition.Choice, boundary Boundary) []int32 {
-	conditions := make([]*expression, len(choices))
+// Shift returns the choices with the boundary on its other side: < for <=,
+// >= for >, and the reverse.
+func Shift(choices []partition.Choice, boundary Boundary) []partition.Choice {
+	shifted := slices.Clone(choices)
 	for i, choice := range choices {
 		e, _ := parse(choice.When, choice.Line) // a copy of what Bind parsed
 		walk(e.root, func(node ast.Node) {
 			if n, ok := node.(*ast.BinaryNode); ok && toggled(n.Operator) != "" && boundary.joins(n.Left, n.Right) {
 				n.Operator = toggled(n.Operator)
+				shifted[i].When = e.root.String()
 			}
 		})
-		if conditions[i] = s.part(e.root.String()); conditions[i] == nil {
+	}
+	return shifted
+}
+
+// ChooseShifted is Choose on what Shift returns. It is nil if those choices overlap.
+func (s *Scope) ChooseShifted(choices []partition.Choice, boundary Boundary) []int32 {
+	conditions := make([]*Expression, len(choices))
+	for i, choice := range Shift(choices, boundary) {
+		if conditions[i] = s.Expression(choice.When); conditions[i] == nil {
 			return nil
 		}
 	}
@@ -103,28 +125,29 @@ func (s *Scope) Shift(choices []partition.Choice, boundary Boundary) []int32 {
 	return shifted
 }
 
-// An Edge finds the boundary values that a test has, out of Count.
+// An Edge is a few boundary values that belong together, numbered from 0.
 type Edge struct {
 	Count int
-	Find  func(ev *Evaluator, found func(value int))
+	// Find calls found with each that the evaluator's test has.
+	Find func(ev *Evaluator, found func(value int))
+	// Distance says how far the test is from having one.
+	Distance func(ev *Evaluator, value int) float64
 }
 
-// Edges returns the boundary values of the choices' conditions. Where two
-// numbers are compared, these are a difference of -1, 0 and 1. Where text is
-// matched, they are the characters at and next to the ends of each range.
+// Edges returns the boundary values of the choices' conditions, and of the
+// values that those read. Where two numbers are compared, these are a
+// difference of -1, 0 and 1, in the last decimal that the inputs have. Where
+// text is matched, they are the characters at and next to the ends of each range.
 func (s *Scope) Edges(choices []partition.Choice) []Edge {
 	var edges []Edge
-	for _, boundary := range s.Boundaries(choices) {
-		edges = append(edges, Edge{3, func(ev *Evaluator, found func(int)) {
-			if gap := boundary.Gap(ev); math.Abs(gap) == 1 || gap == 0 {
-				found(int(gap) + 1)
-			}
-		}})
+	expressions := s.withValues(choices)
+	for _, boundary := range s.boundaries(expressions) {
+		edges = append(edges, numberEdge(boundary))
 	}
 	var texts []string
 	ends := map[string][]rune{} // by the source of the text
-	for _, choice := range choices {
-		walk(s.parsed[choice.When].root, func(node ast.Node) {
+	for _, e := range expressions {
+		walk(e.root, func(node ast.Node) {
 			if n, ok := node.(*ast.BinaryNode); ok && n.Operator == "matches" {
 				text := n.Left.String()
 				if _, seen := ends[text]; !seen {
@@ -135,23 +158,59 @@ func (s *Scope) Edges(choices []partition.Choice) []Edge {
 		})
 	}
 	for _, text := range texts {
-		if e := s.part(text); e != nil {
+		if e := s.Expression(text); e != nil {
 			edges = append(edges, characterEdge(e, slices.Compact(slices.Sorted(slices.Values(ends[text])))))
 		}
 	}
 	return edges
 }
 
-func characterEdge(text *expression, characters []rune) Edge {
-	return Edge{len(characters), func(ev *Evaluator, found func(int)) {
+func numberEdge(b Boundary) Edge {
+	const rounding = 1e-6 // of a step
+	return Edge{
+		Count: 3,
+		Find: func(ev *Evaluator, found func(int)) {
+			steps := b.Gap(ev) / b.step
+			if nearest := math.Round(steps); math.Abs(nearest) <= 1 && math.Abs(steps-nearest) < rounding {
+				found(int(nearest) + 1)
+			}
+		},
+		Distance: func(ev *Evaluator, value int) float64 {
+			switch distance := math.Abs(b.Gap(ev) - float64(value-1)*b.step); {
+			case distance < rounding*b.step:
+				return 0
+			case distance < math.Inf(1):
+				return distance
+			}
+			return far
+		},
+	}
+}
+
+func characterEdge(text *Expression, characters []rune) Edge {
+	evaluate := func(ev *Evaluator) string {
 		result, _ := ev.run(text)
 		value, _ := result.(string)
-		for i, character := range characters {
-			if strings.ContainsRune(value, character) {
-				found(i)
+		return value
+	}
+	return Edge{
+		Count: len(characters),
+		Find: func(ev *Evaluator, found func(int)) {
+			value := evaluate(ev)
+			for i, character := range characters {
+				if strings.ContainsRune(value, character) {
+					found(i)
+				}
 			}
-		}
-	}}
+		},
+		Distance: func(ev *Evaluator, i int) float64 {
+			nearest := float64(unicode.MaxASCII)
+			for _, character := range evaluate(ev) {
+				nearest = min(nearest, math.Abs(float64(character-characters[i])))
+			}
+			return nearest
+		},
+	}
 }
 
 func patternEnds(pattern ast.Node) []rune {

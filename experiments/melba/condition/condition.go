@@ -16,6 +16,7 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,13 +37,14 @@ type Scope struct {
 	spec      *partition.Spec
 	suite     *partition.Suite
 	variables map[string]*variable
-	parsed    map[string]*expression // by source
+	parsed    map[string]*Expression // by source
+	columns   []*variable            // those that are no values
 }
 
 // Bind prepares the conditions of some output classes and, if withCategories,
 // the spec's values and the conditions of its categories.
 func Bind(spec *partition.Spec, suite *partition.Suite, withCategories bool, outputs []partition.Choice) (*Scope, error) {
-	s := &Scope{spec: spec, suite: suite, variables: map[string]*variable{}, parsed: map[string]*expression{}}
+	s := &Scope{spec: spec, suite: suite, variables: map[string]*variable{}, parsed: map[string]*Expression{}}
 	conditions := slices.Clone(outputs)
 	var values []partition.Choice
 	if withCategories {
@@ -67,12 +69,22 @@ func Bind(spec *partition.Spec, suite *partition.Suite, withCategories bool, out
 			return nil, err
 		}
 	}
+	for _, in := range spec.Inputs {
+		if suite.Len() == 0 && s.variables[in.Name] == nil { // for Scope.Expression
+			s.variables[in.Name] = &variable{name: in.Name, column: suite.Find(in.Name)}
+		}
+	}
 	if err := s.typeColumns(values, conditions); err != nil {
 		return nil, err
 	}
 	for _, value := range values {
 		if err := s.compute(value); err != nil {
 			return nil, err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.variables)) {
+		if v := s.variables[name]; v.column != nil {
+			v.index, s.columns = slices.Index(suite.Columns, v.column), append(s.columns, v)
 		}
 	}
 	for _, choice := range conditions {
@@ -85,11 +97,27 @@ func Bind(spec *partition.Spec, suite *partition.Suite, withCategories bool, out
 	return s, nil
 }
 
+// BindInputs prepares all of a spec's conditions for tests that are in no suite
+// yet. Its [Evaluator] takes them through [Evaluator.Set].
+func BindInputs(spec *partition.Spec) (*Scope, error) {
+	return Bind(spec, partition.NewSuite("[inputs]", append(spec.InputNames(), partition.OutputColumn)), true, spec.Outputs)
+}
+
+// Type returns "number", "text" or "boolean" for a column that is read, and otherwise "".
+func (s *Scope) Type(column string) string {
+	for _, v := range s.variables {
+		if v.column != nil && v.column == s.suite.Find(column) {
+			return kindNames[v.kind]
+		}
+	}
+	return ""
+}
+
 // declare parses a condition and finds the columns that it reads.
 func (s *Scope) declare(choice partition.Choice) error {
 	e, err := parse(choice.When, choice.Line)
 	if err != nil {
-		return s.specError(&expression{source: choice.When, line: choice.Line}, err)
+		return s.specError(&Expression{source: choice.When, line: choice.Line}, err)
 	}
 	if s.parsed[e.source] == nil {
 		s.parsed[e.source] = e
@@ -118,7 +146,7 @@ func (s *Scope) unknownColumn(name string) error {
 	return fmt.Errorf("%s has no column %q (the nearest is %q%s)", s.suite.File(), name, nearest, how)
 }
 
-func (s *Scope) specError(e *expression, err error) error {
+func (s *Scope) specError(e *Expression, err error) error {
 	return input.Errorf(s.spec.File, e.line, "in %.200q: %s", e.source, cause(err))
 }
 
@@ -144,8 +172,8 @@ func (s *Scope) Columns(choices []partition.Choice) (columns []*partition.Column
 }
 
 // conditions returns the choices' conditions.
-func (s *Scope) conditions(choices []partition.Choice) []*expression {
-	all := make([]*expression, len(choices))
+func (s *Scope) conditions(choices []partition.Choice) []*Expression {
+	all := make([]*Expression, len(choices))
 	for i, choice := range choices {
 		all[i] = s.parsed[choice.When]
 	}
@@ -153,7 +181,7 @@ func (s *Scope) conditions(choices []partition.Choice) []*expression {
 }
 
 // withValues returns the choices' conditions, then the formulas of the values that they read.
-func (s *Scope) withValues(choices []partition.Choice) []*expression {
+func (s *Scope) withValues(choices []partition.Choice) []*Expression {
 	all := s.conditions(choices)
 	for i := 0; i < len(all); i++ {
 		for _, v := range all[i].reads {
@@ -165,8 +193,8 @@ func (s *Scope) withValues(choices []partition.Choice) []*expression {
 	return all
 }
 
-// An expression is the parsed condition of a choice, or formula of a value.
-type expression struct {
+// An Expression is the parsed condition of a choice, or formula of a value.
+type Expression struct {
 	source string
 	line   int
 	root   ast.Node
@@ -178,12 +206,12 @@ type expression struct {
 	isCondition bool
 }
 
-func parse(source string, line int) (*expression, error) {
+func parse(source string, line int) (*Expression, error) {
 	tree, err := parser.Parse(source)
 	if err != nil {
 		return nil, err
 	}
-	e := &expression{source: source, line: line, root: tree.Node}
+	e := &Expression{source: source, line: line, root: tree.Node}
 	var local []string
 	unnamed := 0 // uses of allNames that name no one variable
 	walk(e.root, func(node ast.Node) {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -13,13 +14,15 @@ import (
 	"github.com/expr-lang/expr/vm"
 
 	"onoff/experiments/melba/partition"
+	"onoff/internal/input"
 )
 
 // An Evaluator evaluates expressions on one test at a time. It must not be
 // shared between goroutines.
 type Evaluator struct {
 	scope   *Scope
-	row     int
+	row     int      // of the suite, or -1
+	cells   []string // of a test that is in no suite
 	env     map[string]any
 	machine vm.VM
 }
@@ -33,27 +36,100 @@ func (ev *Evaluator) At(row int) *Evaluator {
 	return ev
 }
 
-func (ev *Evaluator) run(e *expression) (any, error) {
+// Set moves an evaluator of [BindInputs] to a new test. It takes a cell for
+// each input and, once the test has run, one for its output.
+func (ev *Evaluator) Set(cells []string) error {
+	ev.row, ev.cells = -1, cells
+	clear(ev.env)
+	for _, v := range ev.scope.columns {
+		if v.index >= len(cells) {
+			continue
+		}
+		var ok bool
+		if ev.env[v.name], ok = v.parse(cells[v.index]); !ok {
+			wanted := kindNames[v.kind]
+			if v.kind == number && v.whole {
+				wanted = "whole number"
+			}
+			return ev.errorf("%s is %.40q, but the conditions take it as a %s", v.column.Name, cells[v.index], wanted)
+		}
+	}
+	return nil
+}
+
+// errNoOutput is the failure of an expression that reads the output of a test that has not run.
+var errNoOutput = errors.New("it reads the output, which is not known before a test has run")
+
+func (ev *Evaluator) run(e *Expression) (any, error) {
 	for _, v := range e.reads {
-		ev.env[v.name] = v.at(ev.row)
+		if ev.row >= 0 {
+			ev.env[v.name] = v.at(ev.row)
+		} else if _, known := ev.env[v.name]; !known {
+			if v.formula == nil {
+				return nil, errNoOutput
+			}
+			value, err := ev.run(v.formula)
+			if err != nil {
+				return nil, err
+			}
+			ev.env[v.name] = value
+		}
 	}
 	return ev.machine.Run(e.program, ev.env)
 }
 
-// choose returns the index of the condition that the test meets, or their
-// number if it meets none. Messages call the choices "of" something.
-func (ev *Evaluator) choose(choices []partition.Choice, conditions []*expression, of string) (int32, error) {
+// CheckValues returns the error of the first named value that fails on the
+// test, as a suite with that test would.
+func (ev *Evaluator) CheckValues() error {
+	for _, value := range ev.scope.spec.Values {
+		v := ev.scope.variables[value.Name]
+		result, err := ev.run(v.formula)
+		if err == nil {
+			ev.env[v.name] = result
+		} else if !errors.Is(err, errNoOutput) {
+			return ev.failure(v.formula, err)
+		}
+	}
+	return nil
+}
+
+// Meets reports whether the test meets a condition.
+func (ev *Evaluator) Meets(e *Expression) (bool, error) {
+	result, err := ev.run(e)
+	met, isTruth := result.(bool)
+	if err == nil && !isTruth {
+		err = fmt.Errorf("it gives %v, not true or false", result)
+	}
+	return met, err
+}
+
+// Choose returns the index of the choice that the test meets, or len(choices)
+// if it meets none. Messages call the choices "of" something.
+func (ev *Evaluator) Choose(choices []partition.Choice, of string) (int32, error) {
+	return ev.choose(choices, ev.scope.conditions(choices), of)
+}
+
+// An OverlapError says that a test meets two choices of one category.
+type OverlapError struct{ error }
+
+func (e OverlapError) Unwrap() error { return e.error }
+
+func (ev *Evaluator) errorf(format string, args ...any) error {
+	s := ev.scope
+	if ev.row >= 0 {
+		return s.suite.Errorf(ev.row, format, args...)
+	}
+	return input.Errorf(s.spec.File, 0, "with %s: %s", s.spec.Describe(ev.cells), fmt.Sprintf(format, args...))
+}
+
+func (ev *Evaluator) choose(choices []partition.Choice, conditions []*Expression, of string) (int32, error) {
 	chosen := len(conditions)
 	for i, e := range conditions {
-		result, err := ev.run(e)
-		met, isTruth := result.(bool)
-		switch {
+		switch met, err := ev.Meets(e); {
 		case err != nil:
 			return 0, ev.failure(e, err)
-		case !isTruth:
-			return 0, ev.failure(e, fmt.Errorf("it gives %v, not true or false", result))
 		case met && chosen < i:
-			return 0, ev.overlap(choices[chosen], choices[i], of)
+			return 0, OverlapError{ev.overlap(choices[chosen], choices[i], of)}
 		case met:
 			chosen = i
 		}
@@ -61,17 +137,16 @@ func (ev *Evaluator) choose(choices []partition.Choice, conditions []*expression
 	return int32(chosen), nil
 }
 
-func (ev *Evaluator) failure(e *expression, err error) error {
-	s := ev.scope
-	return s.suite.Errorf(ev.row, "%.200q (%s:%d) fails on this test: %s", e.source, s.spec.File, e.line, cause(err))
+func (ev *Evaluator) failure(e *Expression, err error) error {
+	return ev.errorf("%.200q (%s:%d) fails on this test: %s", e.source, ev.scope.spec.File, e.line, cause(err))
 }
 
 func (ev *Evaluator) overlap(first, second partition.Choice, of string) error {
 	s, test := ev.scope, "this test"
-	if s.suite.IDs != nil {
+	if ev.row >= 0 && s.suite.IDs != nil {
 		test = fmt.Sprintf("test %q", s.suite.Name(ev.row))
 	}
-	return s.suite.Errorf(ev.row, "%s meets both %q (%s:%d) and %q (line %d) of %s; they must exclude each other",
+	return ev.errorf("%s meets both %q (%s:%d) and %q (line %d) of %s; they must exclude each other",
 		test, first.Name, s.spec.File, first.Line, second.Name, second.Line, of)
 }
 
@@ -81,29 +156,41 @@ func (s *Scope) Choose(choices []partition.Choice, of string) ([]int32, error) {
 	return s.chooseAll(choices, s.conditions(choices), of)
 }
 
-// chooseAll evaluates each distinct content of the columns once. On a suite of
-// the paper's largest size, that is some ten times as fast.
-func (s *Scope) chooseAll(choices []partition.Choice, conditions []*expression, of string) ([]int32, error) {
-	ev, columns := s.Evaluator(), s.Columns(choices)
-	chosen, known := make([]int32, s.suite.Len()), map[string]int32{}
-	var key []byte
-	for row := range chosen {
-		key = key[:0]
-		for _, column := range columns {
-			cell := column.Cell(row)
-			key = append(binary.AppendUvarint(key, uint64(len(cell))), cell...)
+func (s *Scope) chooseAll(choices []partition.Choice, conditions []*Expression, of string) (chosen []int32, err error) {
+	ev := s.Evaluator()
+	chosen = make([]int32, s.suite.Len())
+	for row, first := range s.FirstAlike(choices) {
+		if first < row {
+			chosen[row] = chosen[first]
+		} else if chosen[row], err = ev.At(row).choose(choices, conditions, of); err != nil {
+			return nil, err
 		}
-		choice, seen := known[string(key)]
-		if !seen {
-			var err error
-			if choice, err = ev.At(row).choose(choices, conditions, of); err != nil {
-				return nil, err
-			}
-			known[string(key)] = choice
-		}
-		chosen[row] = choice
 	}
 	return chosen, nil
+}
+
+// FirstAlike yields each row with the first that has the same cells in the
+// columns that some choices read. Only that one needs to be evaluated, which is
+// some ten times as fast on a suite of the paper's largest size.
+func (s *Scope) FirstAlike(choices []partition.Choice) iter.Seq2[int, int] {
+	return func(yield func(row, first int) bool) {
+		columns, known := s.Columns(choices), map[string]int{}
+		var key []byte
+		for row := range s.suite.Len() {
+			key = key[:0]
+			for _, column := range columns {
+				cell := column.Cell(row)
+				key = append(binary.AppendUvarint(key, uint64(len(cell))), cell...)
+			}
+			first, seen := known[string(key)]
+			if !seen {
+				first, known[string(key)] = row, row
+			}
+			if !yield(row, first) {
+				return
+			}
+		}
+	}
 }
 
 // compute evaluates a named value for every test. Its type is the one that
@@ -133,7 +220,7 @@ func (s *Scope) compute(value partition.Choice) (err error) {
 }
 
 // compile prepares an expression for Expr's virtual machine.
-func (s *Scope) compile(e *expression, isCondition bool) (err error) {
+func (s *Scope) compile(e *Expression, isCondition bool) (err error) {
 	env := types.Map{}
 	e.reads, e.isCondition = make([]*variable, len(e.names)), isCondition
 	for i, name := range e.names {
@@ -154,9 +241,9 @@ func (s *Scope) compile(e *expression, isCondition bool) (err error) {
 	return err
 }
 
-// part compiles a part of a condition. It returns nil if that means nothing
-// alone, as where it reads the variable of a let.
-func (s *Scope) part(source string) *expression {
+// Expression compiles a further expression on the scope's names. It returns nil
+// if that means nothing, as a part of a condition may not.
+func (s *Scope) Expression(source string) *Expression {
 	e, err := parse(source, 0)
 	if err != nil || s.compile(e, false) != nil {
 		return nil

@@ -24,6 +24,8 @@ const (
 	boolean
 )
 
+var kindNames = []string{"", "number", "text", "boolean"}
+
 // exactLimit is the size below which a float64 holds every whole number.
 const exactLimit = 1 << 53
 
@@ -31,7 +33,8 @@ const exactLimit = 1 << 53
 type variable struct {
 	name     string
 	column   *partition.Column // nil for a value
-	formula  *expression       // nil for a column
+	index    int               // of the column in the suite
+	formula  *Expression       // nil for a column
 	computed []any             // Expr's own representation of a value
 
 	kind     kind
@@ -84,6 +87,11 @@ func (s *Scope) load(v *variable, needsWhole bool) error {
 		return nil
 	}
 	v.numbers, v.whole = v.column.Numbers, true
+	if s.suite.Len() == 0 { // the cells are still to come
+		in := s.spec.FindInput(v.name)
+		v.whole = needsWhole || in != nil && in.Pattern == "" && in.Decimals == 0 &&
+			!slices.ContainsFunc(in.Values, func(cell string) bool { return strings.Contains(cell, ".") })
+	}
 	wanted := "a number"
 	if v.kind == boolean {
 		v.numbers, wanted = truths(v.column), "true or false"
@@ -121,6 +129,9 @@ func (v *variable) advice(cell []byte) string {
 func (s *Scope) guess(names []string) kind {
 	var numbers, booleans, others int
 	for _, name := range names {
+		if in := s.spec.FindInput(name); in != nil {
+			return kind(slices.Index(kindNames, in.Type))
+		}
 		column := s.variables[name].column
 		for row, value := range column.Numbers {
 			switch cell := column.Cell(row); {
@@ -134,6 +145,8 @@ func (s *Scope) guess(names []string) kind {
 		}
 	}
 	switch {
+	case s.suite.Len() == 0:
+		return text
 	case numbers >= booleans+others:
 		return number
 	case numbers+others == 0:
@@ -154,15 +167,37 @@ func fits(value float64, cell []byte) bool {
 func truths(column *partition.Column) []float64 {
 	values := make([]float64, len(column.Numbers))
 	for row := range values {
-		switch strings.ToLower(strings.TrimSpace(string(column.Cell(row)))) {
-		case "true", "yes", "1":
-			values[row] = 1
-		case "false", "no", "0":
-		default:
-			values[row] = math.NaN()
-		}
+		values[row] = truth(string(column.Cell(row)))
 	}
 	return values
+}
+
+// truth returns 1, 0 or NaN.
+func truth(cell string) float64 {
+	switch strings.ToLower(strings.TrimSpace(cell)) {
+	case "true", "yes", "1":
+		return 1
+	case "false", "no", "0":
+		return 0
+	}
+	return math.NaN()
+}
+
+// parse returns a cell that is in no suite as Expr takes it.
+func (v *variable) parse(cell string) (value any, ok bool) {
+	switch {
+	case v.optional && cell == "":
+		return v.empty, true
+	case v.kind == text:
+		return cell, true
+	case v.kind == boolean:
+		return truth(cell) == 1, !math.IsNaN(truth(cell))
+	case v.whole:
+		whole, err := strconv.Atoi(cell)
+		return whole, err == nil
+	}
+	number := partition.Number(cell)
+	return number, !math.IsNaN(number)
 }
 
 // A usage is what the conditions show of a name's kind. Names that are
@@ -210,7 +245,7 @@ func (s *Scope) typeColumns(values, conditions []partition.Choice) error {
 	for name, declared := range s.spec.Columns {
 		for other, v := range s.variables {
 			if v.column != nil && v.column == s.suite.Find(name) {
-				in.names[other].kind = map[string]kind{"number": number, "text": text, "boolean": boolean}[declared]
+				in.names[other].kind = kind(slices.Index(kindNames, declared))
 			}
 		}
 	}
@@ -246,7 +281,7 @@ func (s *Scope) typeColumns(values, conditions []partition.Choice) error {
 }
 
 // read learns from an expression, and returns the usage of its result.
-func (in *inference) read(e *expression) *usage {
+func (in *inference) read(e *Expression) *usage {
 	walk(e.root, func(node ast.Node) { in.nodes[node] = in.visit(node) })
 	return in.nodes[e.root]
 }

@@ -9,6 +9,7 @@ package frames
 import (
 	"iter"
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"onoff/experiments/melba/partition"
@@ -46,28 +47,106 @@ func Singles(spec *partition.Spec) []Single {
 // last category varying fastest. The slice is reused from frame to frame.
 func (s *Space) Combined() iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
-		frame := make([]int, len(s.spec.Categories))
-		at := make([]int32, len(s.groups)) // each group's state
-		var extend func(category int) bool
-		extend = func(category int) bool {
-			if category == len(frame) {
-				return yield(frame)
+		more := true
+		s.Walk(func(start []int) bool {
+			if more && len(start) == len(s.spec.Categories) {
+				more = yield(start)
 			}
-			group := s.groupOf[category]
-			from := at[group]
-			for _, step := range s.steps[category][from] {
-				frame[category], at[group] = int(step.choice), step.to
-				if !extend(category + 1) {
-					return false
-				}
+			return more
+		})
+	}
+}
+
+// Walk visits the choices that Combined's frames have in the first category,
+// the first two, and so on, depth first. It goes on from those for which visit
+// returns true.
+func (s *Space) Walk(visit func(start []int) bool) {
+	frame := make([]int, len(s.spec.Categories))
+	at := make([]int32, len(s.groups)) // each group's state
+	var extend func(category int)
+	extend = func(category int) {
+		group := s.groupOf[category]
+		from := at[group]
+		for _, step := range s.steps[category][from] {
+			frame[category], at[group] = int(step.choice), step.to
+			if visit(frame[:category+1]) && category+1 < len(frame) {
+				extend(category + 1)
 			}
-			at[group] = from
-			return true
 		}
-		if s.combined.Sign() > 0 {
-			extend(0)
+		at[group] = from
+	}
+	if s.combined.Sign() > 0 {
+		extend(0)
+	}
+}
+
+// Untested yields combinations that some frame has and none of the tests does,
+// until every untested frame holds one. None could do without any of its
+// choices. Choices has each category's choice, for each test in rows.
+//
+// Where a frame has N/A, a test may have any choice: a selector only says that
+// the category does not count there.
+func (s *Space) Untested(choices [][]int32, rows []int32) iter.Seq[partition.Combination] {
+	return func(yield func(partition.Combination) bool) {
+		with := s.testsWith(choices, rows)
+		matching := make([]big.Int, len(choices)+1) // the tests that have a frame's first 0, 1, 2... choices
+		matching[0].Set(with[0][len(with[0])-1])
+		var found []partition.Combination
+		more := true
+		s.Walk(func(start []int) bool {
+			last := len(start) - 1
+			if !more || matching[last+1].And(&matching[last], with[last][start[last]]).Sign() != 0 {
+				return more
+			}
+			holds := func(c partition.Combination) bool {
+				return !slices.ContainsFunc(c, func(p partition.Pair) bool { return p.Category > last || start[p.Category] != p.Choice })
+			}
+			if start[last] == len(with[last])-1 { // there is no test at all
+				return true
+			}
+			if !slices.ContainsFunc(found, holds) {
+				found = append(found, shorten(start, with, matching))
+				more = yield(found[len(found)-1])
+			}
+			return false
+		})
+	}
+}
+
+// testsWith returns, by category and choice, a bit for each test that has it. N/A has all.
+func (s *Space) testsWith(choices [][]int32, rows []int32) [][]*big.Int {
+	all := new(big.Int).Lsh(big.NewInt(1), uint(len(rows)))
+	all.Sub(all, big.NewInt(1))
+	with := make([][]*big.Int, len(choices))
+	for c, category := range s.spec.Categories {
+		words := make([][]big.Word, len(category.Choices)+1)
+		for i := range words {
+			words[i] = make([]big.Word, len(all.Bits()))
+		}
+		for i, row := range rows {
+			words[choices[c][row]][i/bits.UintSize] |= 1 << (i % bits.UintSize)
+		}
+		for i := range category.Choices {
+			with[c] = append(with[c], new(big.Int).SetBits(words[i]))
+		}
+		with[c] = append(with[c], all)
+	}
+	return with
+}
+
+// shorten drops from an untested start of a frame each choice without which it is still untested.
+func shorten(start []int, with [][]*big.Int, matching []big.Int) partition.Combination {
+	last := len(start) - 1
+	kept, tests := partition.Combination{{Category: last, Choice: start[last]}}, new(big.Int).Set(with[last][start[last]])
+	var without big.Int
+	for c := last - 1; c >= 0; c-- {
+		if without.And(&matching[c], tests).Sign() != 0 {
+			kept = append(kept, partition.Pair{Category: c, Choice: start[c]})
+			tests.And(tests, with[c][start[c]])
 		}
 	}
+	slices.Reverse(kept)
+	return kept
 }
 
 // Allows reports whether some frame has all of the choices. The constraints

@@ -9,6 +9,7 @@ import (
 
 // A Selector is a Boolean expression over properties.
 type Selector struct {
+	source   string // of a whole selector
 	negated  bool
 	property int // of a selector without terms
 	all      bool
@@ -57,6 +58,7 @@ func parseSelector(text string, properties []string) (*Selector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("selector %q: %w", strings.TrimSpace(text), err)
 	}
+	selector.source = text
 	return selector, nil
 }
 

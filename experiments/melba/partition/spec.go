@@ -29,6 +29,7 @@ type Spec struct {
 	Outputs    []Choice          // classes of output; only names and conditions count
 	Columns    map[string]string // the suite's columns whose type is declared
 	Values     []Choice          // named expressions that conditions may use
+	Inputs     []Input           // where the inputs of new tests come from, in the order written
 	NameWidth  int               // of the longest name of a category or heading, to which frames are aligned
 	Warnings   []string          // each starts with a file and line
 }
@@ -75,6 +76,11 @@ type Pair struct {
 // A Combination is choices of different categories, taken together.
 type Combination []Pair
 
+// Contains reports whether the combination has all choices of another.
+func (c Combination) Contains(part Combination) bool {
+	return !slices.ContainsFunc(part, func(p Pair) bool { return !slices.Contains(c, p) })
+}
+
 // Alone reports whether the choice is never combined with others.
 func (c *Choice) Alone() bool {
 	return c.Then.Mark != "" && (c.Else == nil || c.Else.Mark != "")
@@ -102,12 +108,60 @@ func (c *Category) Alone(choice int) bool {
 	return choice < len(c.Choices) && c.Choices[choice].Alone()
 }
 
+// Rejects reports whether a choice of the category is an error choice.
+func (c *Category) Rejects(choice int) bool {
+	return c.Alone(choice) && c.Choices[choice].Then.Mark == Error
+}
+
+// What RejectedFor returns in place of a category.
+const (
+	NotRejected   = -1
+	SeveralErrors = -2
+)
+
+// RejectedFor returns the category in which a test has an error choice. A
+// program that rejects a test does nothing with its other inputs, so the test
+// shows something of that category alone.
+func (s *Spec) RejectedFor(choice func(category int) int32) int {
+	rejected := NotRejected
+	for c := range s.Categories {
+		if s.Categories[c].Rejects(int(choice(c))) {
+			if rejected != NotRejected {
+				return SeveralErrors
+			}
+			rejected = c
+		}
+	}
+	return rejected
+}
+
 // HasConditions reports whether the choices say which tests meet them.
 func (c *Category) HasConditions() bool { return c.Choices[0].When != "" }
+
+// HasMarks reports whether any choice is marked error or single.
+func (c *Category) HasMarks() bool {
+	return slices.ContainsFunc(c.Choices, func(choice Choice) bool {
+		return choice.Then.Mark != "" || choice.Else != nil && choice.Else.Mark != ""
+	})
+}
 
 // HasSelectors reports whether any choice depends on earlier ones.
 func (c *Category) HasSelectors() bool {
 	return slices.ContainsFunc(c.Choices, func(choice Choice) bool { return choice.If != nil })
+}
+
+// Selects reports whether a selector reads a property that a category sets.
+func (s *Spec) Selects(category int) bool {
+	var sets []int
+	for _, choice := range s.Categories[category].Choices {
+		if sets = append(sets, choice.Then.Sets...); choice.Else != nil {
+			sets = append(sets, choice.Else.Sets...)
+		}
+	}
+	reads := func(choice Choice) bool {
+		return choice.If != nil && slices.ContainsFunc(choice.If.Properties(), func(property int) bool { return slices.Contains(sets, property) })
+	}
+	return sets != nil && slices.ContainsFunc(s.Categories, func(c Category) bool { return slices.ContainsFunc(c.Choices, reads) })
 }
 
 // CategoryNames returns the names of the categories.

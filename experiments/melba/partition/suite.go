@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"onoff/internal/input"
 	"onoff/internal/table"
@@ -55,6 +56,36 @@ func (c *Column) add(cell []byte, number float64) {
 	c.text = append(c.text, cell...)
 	c.ends = append(c.ends, uint32(len(c.text)))
 	c.Numbers = append(c.Numbers, number)
+}
+
+// NewSuite returns a suite without tests, which messages call name.
+func NewSuite(name string, header []string) *Suite {
+	s := &Suite{parts: []part{{file: name}}, idUses: map[string]int{}}
+	for _, name := range header {
+		s.Columns = append(s.Columns, &Column{Name: name})
+	}
+	s.Output, s.IDs = s.Find(OutputColumn), cmp.Or(s.Find("test"), s.Find("id"))
+	return s
+}
+
+// Append adds a test that is in no file, with a cell for each column.
+func (s *Suite) Append(cells []string) {
+	for i, column := range s.Columns {
+		if column.add([]byte(cells[i]), Number(cells[i])); column == s.IDs {
+			s.idUses[cells[i]]++
+		}
+	}
+	s.lines = append(s.lines, int32(s.Len()+2)) // as CSV writes it
+	s.parts[len(s.parts)-1].end++
+}
+
+// Number returns a cell that a program wrote as a number, or NaN.
+func Number(cell string) float64 {
+	number, err := strconv.ParseFloat(cell, 64)
+	if err != nil || strings.Trim(cell, "+-.0123456789eE") != "" {
+		return math.NaN()
+	}
+	return number
 }
 
 // Len returns the number of tests.
@@ -190,26 +221,30 @@ const (
 )
 
 // ReadSuite reads the CSV file at path.
-func ReadSuite(path string) (*Suite, error) {
+func ReadSuite(path string) (*Suite, error) { return ReadTests(path, []string{OutputColumn}) }
+
+// ReadTests is ReadSuite for a file that needs just these columns. Without a
+// column of outputs, the suite's Output is nil.
+func ReadTests(path string, required []string) (*Suite, error) {
 	text, err := input.OpenLimited(path, MaxSuiteBytes)
 	if err != nil {
 		return nil, err
 	}
 	defer text.Close()
-	return ParseSuite(path, text)
+	return parseSuite(path, text, required)
 }
 
 // ParseSuite reads CSV text, which messages call file.
 func ParseSuite(file string, text io.Reader) (*Suite, error) {
-	rows, err := table.New(text, file, OutputColumn)
+	return parseSuite(file, text, []string{OutputColumn})
+}
+
+func parseSuite(file string, text io.Reader, required []string) (*Suite, error) {
+	rows, err := table.New(text, file, required...)
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{}
-	for _, name := range rows.Header {
-		s.Columns = append(s.Columns, &Column{Name: name})
-	}
-	s.Output, s.IDs = s.Find(OutputColumn), cmp.Or(s.Find("test"), s.Find("id"))
+	s := NewSuite(file, rows.Header)
 	for rows.Next() {
 		if s.lines = append(s.lines, int32(rows.Line())); s.Len()*len(s.Columns) > MaxCells {
 			return nil, rows.Errorf("the suite has more than %d cells", MaxCells)

@@ -6,7 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/BurntSushi/toml"
 	"github.com/expr-lang/expr/parser"
 
 	"onoff/internal/input"
@@ -14,7 +16,8 @@ import (
 )
 
 type tomlSpec struct {
-	Columns map[string]string `toml:"columns"`
+	Columns map[string]string    `toml:"columns"`
+	Inputs  map[string]tomlInput `toml:"inputs"`
 	Values  []struct {
 		Name string `toml:"name"`
 		Is   string `toml:"is"`
@@ -56,7 +59,7 @@ func parseTOML(name, text string) (*Spec, error) {
 	if err := file.Decode(&r.doc); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{r.columns, r.values, r.categories, r.spec.CheckNames, r.exclusions, r.outputs} {
+	for _, step := range []func() error{r.columns, r.inputs, r.values, r.categories, r.spec.CheckNames, r.exclusions, r.outputs} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -189,4 +192,37 @@ func (s *Spec) find(category, choice string) (Pair, error) {
 		return Pair{}, fmt.Errorf("%q has no choice %q (the nearest is %q)", category, choice, input.Nearest(choice, names))
 	}
 	return Pair{c, i}, nil
+}
+
+// TOML returns the category as a specification in TOML has it.
+func (c *Category) TOML(spec *Spec) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "[[category]]\nname = %s\nchoices = [\n", quote(c.Name))
+	for _, choice := range c.Choices {
+		fmt.Fprintf(&text, "  { name = %s, when = %s", quote(choice.Name), quote(choice.When))
+		if choice.Then.Mark != "" {
+			fmt.Fprintf(&text, ", %s = true", choice.Then.Mark)
+		}
+		if choice.If != nil {
+			fmt.Fprintf(&text, ", if = %s", quote(choice.If.source))
+		}
+		var properties []string
+		for _, property := range choice.Then.Sets {
+			properties = append(properties, quote(spec.Properties[property]))
+		}
+		if properties != nil {
+			fmt.Fprintf(&text, ", properties = [%s]", strings.Join(properties, ", "))
+		}
+		text.WriteString(" },\n")
+	}
+	return text.String() + "]\n"
+}
+
+// quote returns a TOML string, without escapes where it can.
+func quote(text string) string {
+	if strings.ContainsAny(text, `"\`) && !strings.ContainsFunc(text, func(c rune) bool { return c == '\'' || unicode.IsControl(c) }) {
+		return "'" + text + "'"
+	}
+	quoted, _ := toml.Marshal(text) // any string can be written
+	return string(quoted)
 }

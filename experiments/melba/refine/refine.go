@@ -52,7 +52,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 	r.record("as given", r.Tree)
 	last := r.Tree
 	if r.Candidates != "" {
-		if last, err = last.Augment(ctx, candidates, func(t *melba.Tree) { r.record("candidates added", t) }); err != nil {
+		if last, err = last.Complete(ctx, candidates, func(t *melba.Tree) { r.record("candidates added", t) }); err != nil {
 			return nil, err
 		}
 		r.Augmented, r.Remaining = last, last.Diagnose(candidates)

@@ -67,7 +67,7 @@ func (r *Result) protectInputs(dir string, outputs []string) error {
 }
 
 func (r *Result) report() figures.Report {
-	proposals := slices.DeleteFunc(slices.Clone(r.Diagnosis.Findings), func(f melba.Finding) bool { return !f.Proposal })
+	proposals := slices.DeleteFunc(slices.Clone(r.Diagnosis.Findings), func(f melba.Finding) bool { return f.Proposal == nil })
 	report := figures.Report{
 		Title: "Diagnosis of " + filepath.Base(r.Suite),
 		Intro: []string{"Specification: " + filepath.Base(r.Spec.File) + ". " + r.summary()},

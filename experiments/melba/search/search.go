@@ -1,0 +1,296 @@
+// Package search finds inputs that meet given choices of a specification.
+//
+// [New] takes a specification with [inputs], and draws a pool of tests that
+// favours boundary values. [Searcher.Find] then takes a [Goal]. If no test of
+// the pool meets it, Find changes tests of the pool step by step, and keeps the
+// changes that bring them nearer to the goal's conditions. No program is run.
+//
+// A goal that Find does not meet is not proved impossible.
+package search
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"onoff/experiments/melba/condition"
+	"onoff/experiments/melba/partition"
+	"onoff/internal/input"
+)
+
+// A Test is a value for each input, with what the specification says of it.
+type Test struct {
+	Cells []string
+	Frame []int32 // the choice of each category
+	Edges []int32 // its boundary values, numbered up to Searcher.Edges
+	Marks int     // how many of its choices are error or single
+}
+
+// Key is equal for tests with equal inputs.
+func (t *Test) Key() string { return strings.Join(t.Cells, "\x00") }
+
+// FrameKey is equal for tests with equal choices.
+func (t *Test) FrameKey() string { return string(t.Frame) }
+
+// Has reports whether the test has all choices of a combination.
+func (t *Test) Has(combination partition.Combination) bool {
+	return !slices.ContainsFunc(combination, func(p partition.Pair) bool { return int(t.Frame[p.Category]) != p.Choice })
+}
+
+// A Searcher finds tests for one specification. It must not be shared between goroutines.
+type Searcher struct {
+	Spec  *partition.Spec // with a condition for every choice
+	Scope *condition.Scope
+	Pool  []*Test // distinct, in random order
+	// Unusable is the first failure of a condition on drawn inputs, which are
+	// passed over. Err is the first flaw that no search can pass over.
+	Unusable, Err error
+
+	rng        *rand.Rand
+	ev         *condition.Evaluator
+	domains    []*domain
+	edges      []edge
+	edgeOf     []int // by boundary value
+	distances  map[wanted]condition.Distance
+	pooled     map[string]bool
+	exhaustive bool // the pool has every test that there is
+}
+
+// An edge belongs to a category, and has the boundary values from first on.
+type edge struct {
+	condition.Edge
+	category int
+	first    int32
+}
+
+type wanted struct {
+	partition.Pair
+	met bool
+}
+
+const (
+	poolSize = 2000
+	// smallSpace is the number of tests up to which the pool has them all.
+	smallSpace = 5000
+)
+
+// New prepares a search within the inputs of a specification.
+func New(spec *partition.Spec, rng *rand.Rand) (*Searcher, error) {
+	spec, err := withConditions(spec)
+	if err != nil {
+		return nil, err
+	}
+	s := &Searcher{Spec: spec, rng: rng, distances: map[wanted]condition.Distance{}, pooled: map[string]bool{}}
+	if s.Scope, err = condition.BindInputs(spec); err != nil {
+		return nil, err
+	}
+	s.ev = s.Scope.Evaluator()
+	for _, in := range spec.Inputs {
+		literals := s.Scope.Literals(in.Name)
+		d, err := newDomain(in, literals, rng)
+		if err != nil {
+			return nil, input.Errorf(spec.File, in.Line, "the input %q: %v", in.Name, err)
+		}
+		s.domains = append(s.domains, d)
+	}
+	for c, category := range spec.Categories {
+		for _, e := range s.Scope.Edges(category.Choices) {
+			s.edges = append(s.edges, edge{e, c, int32(len(s.edgeOf))})
+			s.edgeOf = append(s.edgeOf, slices.Repeat([]int{len(s.edges) - 1}, e.Count)...)
+		}
+	}
+	s.fillPool()
+	if len(s.Pool) == 0 {
+		return nil, cmp.Or(s.Err, s.Unusable, input.Errorf(spec.File, 0, "every test that was drawn from [inputs] is excluded"))
+	}
+	return s, s.Err
+}
+
+// withConditions gives conditions to the categories that have none. Such a
+// category takes its choices from the input of its name.
+func withConditions(spec *partition.Spec) (*partition.Spec, error) {
+	full := *spec
+	full.Categories = slices.Clone(spec.Categories)
+	for c, category := range spec.Categories {
+		if category.HasConditions() {
+			continue
+		}
+		in := spec.FindInput(category.Name)
+		if in == nil {
+			return nil, input.Errorf(spec.File, category.Line, `no test can be made for the category %q: give each choice a when = "...", `+
+				"or add an input of this name whose values are the choices", category.Name)
+		}
+		full.Categories[c].Choices = slices.Clone(category.Choices)
+		for i, choice := range category.Choices {
+			full.Categories[c].Choices[i].When = fmt.Sprintf("string($env[%q]) == %q", in.Name, choice.Name)
+		}
+	}
+	return &full, nil
+}
+
+func (s *Searcher) fillPool() {
+	all := [][]string{nil}
+	for _, d := range s.domains {
+		values := d.all(smallSpace)
+		if len(all)*len(values) > smallSpace {
+			values = nil
+		}
+		var longer [][]string
+		for _, cells := range all {
+			for _, value := range values {
+				longer = append(longer, append(slices.Clip(cells), value))
+			}
+		}
+		all = longer
+	}
+	s.rng.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	for _, cells := range all {
+		s.Offer(cells)
+	}
+	if s.exhaustive = all != nil; s.exhaustive {
+		return
+	}
+	for range poolSize {
+		cells := s.draw()
+		if s.rng.IntN(2) == 0 {
+			cells = s.change(cells, 1)
+		}
+		s.Offer(cells)
+	}
+}
+
+func (s *Searcher) draw() []string {
+	cells := make([]string, len(s.domains))
+	for i, d := range s.domains {
+		cells[i] = d.draw()
+	}
+	return cells
+}
+
+// Uniform draws inputs as random testing does, with no regard to the categories.
+func (s *Searcher) Uniform() []string {
+	cells := make([]string, len(s.domains))
+	for i, d := range s.domains {
+		cells[i] = d.uniform()
+	}
+	return cells
+}
+
+// Offer adds a test to the pool, unless it is there or cannot be used.
+func (s *Searcher) Offer(cells []string) {
+	if key := strings.Join(cells, "\x00"); !s.pooled[key] {
+		s.pooled[key] = true
+		if t := s.Usable(cells); t != nil {
+			s.Pool = append(s.Pool, t)
+		}
+	}
+}
+
+// Usable returns the test with these inputs. It is nil if a condition fails on
+// them, or the specification excludes them.
+func (s *Searcher) Usable(cells []string) *Test {
+	t, err := s.Abstract(cells)
+	if _, overlap := errors.AsType[condition.OverlapError](err); overlap {
+		s.Err = cmp.Or(s.Err, err)
+	} else {
+		s.Unusable = cmp.Or(s.Unusable, err)
+	}
+	if err != nil || slices.ContainsFunc(s.Spec.Exclusions, t.Has) {
+		return nil
+	}
+	return t
+}
+
+// Abstract returns the test with these inputs.
+func (s *Searcher) Abstract(cells []string) (_ *Test, err error) {
+	if err := s.ev.Set(cells); err != nil {
+		return nil, err
+	}
+	if err := s.ev.CheckValues(); err != nil {
+		return nil, err
+	}
+	t := &Test{Cells: cells, Frame: make([]int32, len(s.Spec.Categories))}
+	for c, category := range s.Spec.Categories {
+		if t.Frame[c], err = s.ev.Choose(category.Choices, `category "`+category.Name+`"`); err != nil {
+			return nil, err
+		}
+		if category.Alone(int(t.Frame[c])) {
+			t.Marks++
+		}
+	}
+	rejected := s.Spec.RejectedFor(func(category int) int32 { return t.Frame[category] })
+	for _, e := range s.edges {
+		if rejected == partition.NotRejected || rejected == e.category {
+			e.Find(s.ev, func(value int) { t.Edges = append(t.Edges, e.first+int32(value)) })
+		}
+	}
+	return t, nil
+}
+
+// Edges returns the number of boundary values that the conditions have.
+func (s *Searcher) Edges() int { return len(s.edgeOf) }
+
+// Special reports whether a value of an input is an end of its range, in its
+// list, or at or next to a constant of the conditions.
+func (s *Searcher) Special(in int, cell string) bool {
+	return s.domains[in].Values != nil || slices.Contains(s.domains[in].special, cell)
+}
+
+// Vary adds to the pool some tests that differ from one in a single input.
+func (s *Searcher) Vary(t *Test, each int) {
+	for i, d := range s.domains {
+		for n := 0; n < each && !s.exhaustive; n++ {
+			cell := d.draw()
+			switch {
+			case n%2 == 0 && n/2 < len(d.special):
+				cell = d.special[n/2]
+			case n%2 == 1 && d.pattern != nil:
+				cell = d.edit(t.Cells[i], 1)
+			}
+			s.Offer(with(t.Cells, i, cell))
+		}
+	}
+}
+
+func with(cells []string, i int, cell string) []string {
+	cells = slices.Clone(cells)
+	cells[i] = cell
+	return cells
+}
+
+// Between yields inputs that lie between two tests' own: first those that end
+// a difference in one input, then those that halve one.
+func (s *Searcher) Between(a, b []string) iter.Seq[[]string] {
+	var differing []int
+	for i := range a {
+		if a[i] != b[i] {
+			differing = append(differing, i)
+		}
+	}
+	return func(yield func([]string) bool) {
+		middle := a
+		for _, i := range differing {
+			if len(differing) > 1 && (!yield(with(a, i, b[i])) || !yield(with(b, i, a[i]))) {
+				return
+			}
+			if cells := s.domains[i].between(a[i], b[i]); len(cells) > 0 {
+				middle = with(middle, i, cells[0])
+			}
+		}
+		// Choices such as a == b let inputs move only together.
+		if !slices.Equal(middle, a) && !yield(middle) {
+			return
+		}
+		for _, i := range differing {
+			for _, cell := range s.domains[i].between(a[i], b[i]) {
+				if !yield(with(a, i, cell)) {
+					return
+				}
+			}
+		}
+	}
+}
