@@ -28,7 +28,12 @@ func render(t testing.TB, report Report, style Style, jobs int) map[string][]byt
 }
 
 func TestGallery(t *testing.T) {
-	files := render(t, gallery(append(ordinarySections(), awkwardSection())...), DefaultStyle(), 2)
+	save(t, render(t, gallery(append(ordinarySections(), awkwardSection())...), DefaultStyle(), 2))
+}
+
+// save checks that no file is empty, and writes them all if -gallery names a folder.
+func save(t *testing.T, files map[string][]byte) {
+	t.Helper()
 	for path, data := range files {
 		if len(data) == 0 {
 			t.Errorf("%s is empty", path)

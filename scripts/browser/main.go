@@ -2,7 +2,7 @@
 // of two laptops, and prints what a reader could not see or look up. It exits
 // with status 1 if there is any such thing. problems.js has the rules.
 //
-//	go run ./scripts/browser [-screenshots DIR] PAGE...
+//	go run ./scripts/browser [-bundled] [-screenshots DIR] PAGE...
 package main
 
 import (
@@ -23,13 +23,16 @@ import (
 //go:embed problems.js
 var findProblems string
 
-var screenshots = flag.String("screenshots", "", "also save a picture of each page in this `folder`")
+var (
+	screenshots = flag.String("screenshots", "", "also save a picture of each page in this `folder`")
+	bundled     = flag.Bool("bundled", false, "no name is a user's own, so each strategy, learner and so on must be explained")
+)
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	if flag.NArg() == 0 {
-		log.Fatal("usage: browser [-screenshots DIR] PAGE...")
+		log.Fatal("usage: browser [-bundled] [-screenshots DIR] PAGE...")
 	}
 	problems, err := checkAll(flag.Args())
 	if err != nil {
@@ -85,5 +88,5 @@ func check(ctx context.Context, page string, width int64) ([]string, error) {
 			return nil, err
 		}
 	}
-	return chromedp.Run(ctx, chromedp.Evaluate[[]string](findProblems))
+	return chromedp.Run(ctx, chromedp.Evaluate[[]string](fmt.Sprintf("%s(%t)", findProblems, *bundled)))
 }

@@ -1,6 +1,6 @@
-// Returns what is wrong with the open page, as "kind: detail" lines. The rules
-// look at what is drawn, not at the style sheet, so they can judge any report.
-(() => {
+// A function that returns what is wrong with the open page, as "kind: detail" lines.
+// The rules look at what is drawn, not at the style sheet, so they can judge any report.
+(namesAreOurs => {
   const problems = new Set();
   const report = (kind, element, detail) => problems.add(`${kind}: ${element.closest("[id]")?.id ?? "the page"} ${detail}`);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter(e => e.checkVisibility());
@@ -42,7 +42,7 @@
       report("unmarked", figure, "is cut off at the bottom, and does not say so");
     }
     const row = wide?.querySelector("tbody tr");
-    if (!row) return;
+    if (!row || row.cells.length < 2) return;
     wide.scrollLeft = wide.scrollWidth;
     const labels = row.querySelector("th") ? all("th", row) : [row.cells[0]];
     for (const text of labels.flatMap(textsIn)) {
@@ -62,7 +62,7 @@
     }
   }
 
-  // These terms, and every value in these columns, must link to an explanation.
+  // These terms, and every name of ours in these columns, must link to an explanation.
   const terms = /\b(A12|APFDc?|Balance|Bal|PD|PF|MTTF|LTF|Holm|all-ran|critical difference)\b/g;
   const columns = /^(Strategy|Technique|Learner|Against|Metric|Features|Reading|Verdict|Kind|Measure|Selection|Case|Rule)$/;
   const meaning = link => (link?.hash ? document.getElementById(link.hash.slice(1))?.querySelector("dd") : null);
@@ -76,6 +76,7 @@
         }
       }
     }
+    if (!namesAreOurs) return;
     for (const heading of document.querySelectorAll("thead th")) {
       if (!columns.test((heading.firstElementChild ?? heading).textContent)) continue;
       for (const row of heading.closest("table").tBodies[0].rows) {
@@ -105,4 +106,4 @@
   checkTerms();
   checkLinks();
   return [...problems];
-})()
+})

@@ -37,7 +37,7 @@ def svg_texts():
 
 
 def csv_texts():
-    for path in results.glob("tables/*.csv"):
+    for path in results.glob("**/tables/*.csv"):
         with open(path, encoding="utf-8-sig", newline="") as file:
             for row in csv.reader(file):
                 for cell in row:
@@ -46,21 +46,26 @@ def csv_texts():
 
 
 class Page(html.parser.HTMLParser):
-    def __init__(self):
+    def __init__(self, path):
         super().__init__()
-        self.texts = []
-        self.feed((results / "report.html").read_text(encoding="utf-8"))
+        self.path, self.texts = path, []
+        self.feed(path.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)
-        require(tag not in ("b", "script") and "src" not in attributes, f"the page has a <{tag}>")
+        require(tag not in ("b", "script") and "src" not in attributes, f"{self.path.name} has a <{tag}>")
         target = attributes.get("href", "#")
-        require(target.startswith(("#", "data:")) or (results / target).is_file(), f"the page links to {target}")
+        require(target.startswith(("#", "data:")) or (self.path.parent / target).is_file(), f"{self.path.name} links to {target}")
 
     def handle_data(self, data):
         self.texts.append(data)
 
 
-for kind, texts in {"Arrow": arrow_texts(), "SVG": svg_texts(), "CSV": csv_texts(), "HTML": Page().texts}.items():
+def html_texts():
+    for path in [results / "report.html", *results.glob("pages/*.html")]:
+        yield from Page(path).texts
+
+
+for kind, texts in {"Arrow": arrow_texts(), "SVG": svg_texts(), "CSV": csv_texts(), "HTML": html_texts()}.items():
     missing = set(names) - set(texts)
     require(not missing, f"the {kind} files lack {missing}")

@@ -29,8 +29,8 @@ const preface = `% Needs booktabs. Input by itself, this is a float with a capti
 `
 
 // scaled prints box 0, and scales it down if it is wider than the line. It
-// warns if the type then falls below 85% of its size.
-const scaled = `\ifdim.85\wd0>\linewidth\PackageWarning{onoff}{A table is too wide for the line, and is set in small type}\fi
+// warns if the type then falls below 80% of its size.
+const scaled = `\ifdim.8\wd0>\linewidth\PackageWarning{onoff}{A table is too wide for the line, and is set in small type}\fi
 \ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0\par
 `
 
