@@ -39,6 +39,7 @@ var commands = []func() *cobra.Command{
 
 	// Live sessions and black-box suites.
 	nextCommand,
+	backtestCommand,
 	framesCommand,
 	refineCommand,
 }

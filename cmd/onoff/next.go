@@ -1,49 +1,71 @@
 package main
 
 import (
-	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"onoff/experiments/live"
 	"onoff/experiments/onoff"
+	"onoff/experiments/session"
 	"onoff/experiments/strategy"
-	"onoff/figures/results"
 	"onoff/internal/input"
+)
+
+// Limits on what next is asked for, well above real use.
+const (
+	mostAdvised     = 1_000_000
+	farthestOutlook = 1_000_000_000
 )
 
 func nextCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "next LOG",
-		Short: "Say what to run next in a live session",
-		Long: `Read a session's log so far (test,technique,outcome; a header alone will do)
-and print how many tests On-Off would draw from each technique next, with the
-probabilities and α behind that. Run them, add them to the log, and ask again.
-Other numbers than those advised do no harm.
+		Short: "Say what to run next in a live session, or whether to stop",
+		Long: `Read a session's log so far (test,technique,outcome, and optionally fault and
+seconds; a header alone will do), and print how many tests to draw from each
+technique next. Run them, add them to the log, and ask again. Other tests than
+those advised do no harm.
 
-With --strategy scout, name the tests to run. That needs a folder with the
-tests' coverage.txt, tests.csv or both, but no outcomes.`,
+With --subject, name the tests to run. That needs a folder with the tests'
+coverage.txt, tests.csv or both, but no outcomes.
+
+With --stop N, print the new faults to expect from N more tests, and a 90% upper
+bound on them.`,
 		Example: `  onoff next log.csv --techniques random,coverage,robustness
   onoff next log.csv --techniques unit,fuzz,manual --config history.toml
-  onoff next log.csv --strategy scout --subject mylib --count 20`,
+  onoff next log.csv --strategy scout --techniques unit,fuzz,manual
+  onoff next log.csv --strategy scout --subject mylib --count 20
+  onoff next log.csv --stop 100,1000`,
 		Args: cobra.ExactArgs(1),
 	}
 	var request live.Request
 	flags, format := command.Flags(), addFormatFlag(command)
-	name := flags.String("strategy", strategy.OnOff, "the strategy to follow: on-off or scout")
-	configName := flags.String("config", "", "the `CONFIG` that gives the history and On-Off's parameters")
-	flags.StringSliceVar(&request.Techniques, "techniques", nil, "the session's techniques, as `A,B,C` (default the config's)")
-	flags.StringSliceVar(&request.Exhausted, "exhausted", nil, "for on-off, the `TECHNIQUES` that have no test left")
-	flags.StringVar(&request.Subject, "subject", "", "for scout, the `DIR` of pools and coverage (default the config's first target)")
-	flags.IntVar(&request.Count, "count", 10, "for scout, the number of tests to name")
+	flags.StringVar(&request.Strategy, "strategy", strategy.OnOff, "the `NAME` of the strategy to follow: any that cannot see the faults")
+	configName := flags.String("config", "", "the `CONFIG` that gives the history, the parameters and your own strategies")
+	flags.StringSliceVar(&request.Techniques, "techniques", nil, "the session's techniques, as `A,B,C` (default the config's or the subject's)")
+	flags.StringSliceVar(&request.Exhausted, "exhausted", nil, "the `TECHNIQUES` that have no test left")
+	flags.StringVar(&request.Subject, "subject", "", "the `DIR` with the pools and coverage of the tests to choose from")
+	count := flags.Int("count", live.DefaultCount, "the number of tests to advise")
+	cost := flags.String("cost", "", "what to save: tests or seconds (default seconds if the log has them)")
+	horizons := flags.IntSlice("stop", nil, "say what `N` more tests would find, in place of the advice")
 	flags.Int64Var(&request.Seed, "seed", 1, "the seed, in place of the config's; keep it for the whole session")
 	cobra.CheckErr(command.MarkFlagDirname("subject"))
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("strategy",
-		cobra.FixedCompletions([]string{strategy.OnOff, strategy.Scout}, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("strategy", cobra.FixedCompletions(live.Strategies(), cobra.ShellCompDirectiveNoFileComp)))
 	command.RunE = func(c *cobra.Command, args []string) (err error) {
-		request.Log = args[0]
+		request.Log, request.Cost = args[0], session.Cost(strings.ToLower(*cost))
+		switch {
+		case *count < 1 || *count > mostAdvised:
+			return input.Errorf("", 0, "--count must be at least 1 and at most %d", mostAdvised)
+		case slices.ContainsFunc(*horizons, func(n int) bool { return n < 1 || n > farthestOutlook }):
+			return input.Errorf("", 0, "--stop must be at least 1 and at most %d", farthestOutlook)
+		case request.Cost != "" && request.Cost != session.Tests && request.Cost != session.Seconds:
+			return input.Errorf("", 0, "--cost must be %s or %s, not %q", session.Tests, session.Seconds, *cost)
+		case flags.Changed("count"):
+			request.Count = *count
+		}
 		if *configName != "" {
 			if request.Config, err = onoff.Load(*configName); err != nil {
 				return err
@@ -52,32 +74,52 @@ tests' coverage.txt, tests.csv or both, but no outcomes.`,
 				request.Seed = request.Config.Seed
 			}
 		}
-		advice, err := untilInterrupted(c.Context(), func() (*results.Table, error) {
-			return advise(c.Context(), strings.ToLower(*name), &request, flags.Changed)
+		return format.printAdvice(func() (live.Advice, error) {
+			if len(*horizons) > 0 {
+				return live.Outlook(request.Log, *horizons)
+			}
+			return live.Advise(c.Context(), &request)
 		})
-		if err != nil {
-			return err
-		}
-		if advice.Len() == 0 {
-			fmt.Fprintln(c.ErrOrStderr(), "Every test has been run.")
-		}
-		return format.print(advice)
 	}
 	return command
 }
 
-func advise(ctx context.Context, name string, request *live.Request, given func(flag string) bool) (*results.Table, error) {
-	switch {
-	case name == strategy.OnOff && (given("subject") || given("count")):
-		return nil, input.Errorf("", 0, "--subject and --count need --strategy scout")
-	case name == strategy.OnOff:
-		return live.Allocate(ctx, request)
-	case name != strategy.Scout:
-		return nil, input.Errorf("", 0, "--strategy must be on-off or scout, not %q", name)
-	case given("exhausted"):
-		return nil, input.Errorf("", 0, "--exhausted is for on-off: scout sees which tests are left")
-	case request.Count < 1:
-		return nil, input.Errorf("", 0, "--count must be at least 1")
+func backtestCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "backtest SUBJECT...",
+		Short: "Measure how often the bound of next --stop holds",
+		Long: `Simulate sessions on subjects whose faults are known. At fixed points, compare
+what "onoff next --stop" would have said with what the session then found. The
+table shows the same for a simple forecast from the recent rate.`,
+		Example: `  onoff backtest flex grep make space
+  onoff backtest subjects/* --strategies on-off,scout`,
+		Args: cobra.MinimumNArgs(1),
 	}
-	return live.Scout(request)
+	var b live.Backtest
+	flags, format := command.Flags(), addFormatFlag(command)
+	flags.StringSliceVar(&b.Strategies, "strategies", []string{strategy.AllRan, strategy.OnOff, strategy.Thompson, strategy.GreedyCoverage, strategy.Scout},
+		"the strategies of the sessions, as `A,B,C`")
+	flags.StringSliceVar(&b.Techniques, "techniques", nil, "the techniques, as `A,B,C`, of which each subject uses those that it has (default the subject's)")
+	flags.IntVar(&b.Sessions, "sessions", 20, "the number of sessions of each strategy on each subject")
+	flags.Int64Var(&b.Seed, "seed", 1, "the seed")
+	command.RunE = func(c *cobra.Command, args []string) error {
+		if b.Subjects = args; b.Sessions < 1 {
+			return input.Errorf("", 0, "--sessions must be at least 1")
+		}
+		return format.printAdvice(func() (live.Advice, error) { return b.Run(c.Context()) })
+	}
+	return command
+}
+
+// printAdvice prints the table that work returns, and then its notes to standard error.
+func (f *formatFlag) printAdvice(work func() (live.Advice, error)) error {
+	advice, err := untilInterrupted(f.command.Context(), work)
+	if err != nil {
+		return err
+	}
+	err = f.print(advice.Table)
+	for _, note := range advice.Notes {
+		fmt.Fprintln(f.command.ErrOrStderr(), note)
+	}
+	return err
 }

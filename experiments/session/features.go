@@ -5,6 +5,7 @@ import (
 
 	"onoff/datasets"
 	"onoff/datasets/samples"
+	"onoff/internal/table"
 )
 
 // Timing says when the dynamic metrics that describe a test are computed.
@@ -91,6 +92,19 @@ func Ratio(a, b float64) float64 {
 		return 0
 	}
 	return a / b
+}
+
+// Discoveries returns a copy of the log in which a row fails only if it found a
+// new fault, as in a simulated session. A failure that names no fault is taken for new.
+func Discoveries(log *datasets.Log) *datasets.Log {
+	discoveries, known := *log, map[string]bool{}
+	discoveries.Executions = slices.Clone(log.Executions)
+	for i, e := range log.Executions {
+		if e.Failed && !table.IsMissing(e.Fault) {
+			discoveries.Executions[i].Failed, known[e.Fault] = !known[e.Fault], true
+		}
+	}
+	return &discoveries
 }
 
 // TechniquesUsed returns the names of a log's techniques, sorted.

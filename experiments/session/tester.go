@@ -140,6 +140,9 @@ func (t *Tester) Techniques() int { return len(t.drawers) }
 // Exhausted tells, for each technique, whether a draw has found it out of tests.
 func (t *Tester) Exhausted() []bool { return t.exhausted }
 
+// Exhaust takes a technique out of the session, as if it had no test left.
+func (t *Tester) Exhaust(technique int) { t.exhausted[technique] = true }
+
 // Drawable lists the tests from which the technique's next draw picks
 // uniformly. It takes far longer than a draw. The list is valid until the next call or draw.
 func (t *Tester) Drawable(technique int) []int32 { return t.drawers[technique].drawable(t.used) }

@@ -47,13 +47,9 @@ type Allocator struct {
 	keepAll bool
 }
 
-// NewAllocator returns On-Off's allocator for a session with the named
-// techniques. With a nil prior it starts uniform, smooths the detection rates
-// with α = 0.5, and gives every technique at least one test an iteration.
-func NewAllocator(techniques []string, parameters Parameters, prior *offline.Prior, key stream.Key) *Allocator {
-	return newAllocator(onAndOffline, techniques, parameters, prior, key)
-}
-
+// newAllocator returns the allocator for a session with the named techniques.
+// On-Off with a nil prior starts uniform, smooths the detection rates with
+// α = 0.5, and gives every technique at least one test an iteration.
 func newAllocator(l learning, techniques []string, parameters Parameters, prior *offline.Prior, key stream.Key) *Allocator {
 	a := &Allocator{learning: l, parameters: parameters, key: key}
 	p := make([]float64, len(techniques))
@@ -208,4 +204,36 @@ func giveEachOne(tests []int, exhausted []bool) {
 			tests[i]++
 		}
 	}
+}
+
+// Advice is what is left of a live session's current iteration.
+type Advice struct {
+	*Iteration
+	Number    int   // of the iteration, from 1
+	Done, Due []int // by technique
+}
+
+// Advise returns what is left of the iteration that the tester is in. At least
+// one technique must have tests left.
+func (a *Allocator) Advise(t *session.Tester) Advice {
+	it, done := a.Current(t.Log, t.Exhausted()), make([]int, t.Techniques())
+	for _, e := range t.Log[it.First:] {
+		done[e.Technique]++
+	}
+	return Advice{it, len(a.Iterations), done, a.due(it, done, it.First+it.Size-len(t.Log), t.Exhausted())}
+}
+
+// due shares the executions that are left by what each technique is still
+// owed, which is more than is left if the tester overran another's share.
+func (a *Allocator) due(it *Iteration, done []int, left int, exhausted []bool) []int {
+	owed := make([]float64, len(done))
+	for i := range owed {
+		if !exhausted[i] {
+			owed[i] = float64(max(it.Tests[i]-done[i], 0))
+		}
+	}
+	if slices.Max(owed) == 0 {
+		copy(owed, it.P)
+	}
+	return largestRemainder(usable(owed, exhausted), left, a.preference)
 }

@@ -118,7 +118,7 @@ func earlyFailures(t rapid.TB, technique string, techniques ...string) *offline.
 }
 
 func TestAnUnknownTechniqueMakesTheStartUniform(t *testing.T) {
-	a := NewAllocator(threeTechniques, DefaultParameters(), earlyFailures(t, "b", "a", "b"), stream.Seed(1))
+	a := newAllocator(onAndOffline, threeTechniques, DefaultParameters(), earlyFailures(t, "b", "a", "b"), stream.Seed(1))
 	if got := a.Iterations[0].Tests; !slices.Equal(got, []int{15, 16, 15}) {
 		t.Errorf("got %v", got)
 	}
@@ -128,7 +128,7 @@ func TestAlphaIsBalanceOverC(t *testing.T) {
 	parameters := DefaultParameters()
 	parameters.C = 2
 	prior := earlyFailures(t, "b", threeTechniques...)
-	a := NewAllocator(threeTechniques, parameters, prior, stream.Seed(1))
+	a := newAllocator(onAndOffline, threeTechniques, parameters, prior, stream.Seed(1))
 	passes := make([]session.Execution, a.Iterations[0].Size)
 	if got := a.Current(passes, nil).Alpha; got != 0.5 {
 		t.Errorf("α is %v before any failure, want 0.5", got)
@@ -139,7 +139,7 @@ func TestAlphaIsBalanceOverC(t *testing.T) {
 		log = append(log, session.Execution{Choice: session.Choice{Technique: int32(i % 3)}, NewFaults: oneIf(i%3 == 1)})
 	}
 	parameters.C = 1.25
-	if got := NewAllocator(threeTechniques, parameters, prior, stream.Seed(1)).Current(log, nil).Alpha; got != 0.8 {
+	if got := newAllocator(onAndOffline, threeTechniques, parameters, prior, stream.Seed(1)).Current(log, nil).Alpha; got != 0.8 {
 		t.Errorf("α is %v, want 100%%/1.25", got)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"onoff/experiments/session"
 	"onoff/experiments/stream"
 )
 
@@ -65,45 +64,4 @@ func TestScoutFindsOnOffsFaultsSooner(t *testing.T) {
 			t.Errorf("%s: saving %.2f, want %v", name, saving, least)
 		}
 	}
-}
-
-func TestScoutNextNamesASimulatedSessionsTests(t *testing.T) {
-	forSmallSubjects(t, func(t *testing.T, target *target) {
-		_, log := target.play(scout.Prepare(target.Setting), 7)
-		for end := range log {
-			if end > 0 && log[end].Test == log[end-1].Test {
-				continue
-			}
-			var named []int32
-			for _, choice := range ScoutNext(target.Setting, log[:end], 3, stream.Seed(7)) {
-				named = append(named, choice.Test)
-			}
-			if want := testsRun(log[end:]); !slices.Equal(named, want[:min(3, len(want))]) {
-				t.Fatalf("after %d executions: named %v, but the session ran %v", end, named, want)
-			}
-		}
-	})
-}
-
-func TestScoutNextNamesWhatIsLeftAfterAnyLog(t *testing.T) {
-	rng := stream.Seed(1).Rand()
-	check := func(t *testing.T, target *target) {
-		size := target.Setting.Suite.Size
-		var log []session.Execution
-		var tests []int32
-		for range size {
-			tests = append(tests, rng.Int32N(int32(size)))
-			log = append(log, session.Execution{Choice: session.Choice{Test: tests[len(log)], Technique: session.NoTechnique}})
-		}
-		slices.Sort(tests)
-		tests = slices.Compact(tests)
-		for _, choice := range ScoutNext(target.Setting, log, size, stream.Seed(1)) {
-			tests = append(tests, choice.Test)
-		}
-		if slices.Sort(tests); !slices.Equal(tests, poolOf("", 0, int32(size)).Tests) {
-			t.Errorf("run and named: %v", tests)
-		}
-	}
-	forSmallSubjects(t, check)
-	check(t, twoPools(t))
 }
