@@ -12,7 +12,7 @@ import (
 type paper struct{ columnWidth, textWidth, lines float64 }
 
 var (
-	twoColumns = paper{262, 490, 56} // a column is about 240 in Times; a wider font is scaled down
+	twoColumns = paper{262, 490, 51} // a column is about 240 in Times; a wider font is scaled down
 	oneColumn  = paper{347, 347, 46} // llncs
 )
 
