@@ -206,8 +206,7 @@ func (d *document) addFigure(f Figure, shown []string, marks map[string]mark) er
 
 func (d *document) picture(s *sheet.Sheet, svg []byte) inlineSVG {
 	const textPixels = 14 // the size at which a figure's text is shown
-	element := svg[bytes.Index(svg, []byte("<svg")):]
-	return inlineSVG{SVG: template.HTML(element), Width: int(s.Width.Points() / d.style.FontSize * textPixels)} // its text is escaped
+	return inlineSVG{SVG: template.HTML(svg), Width: int(s.Width.Points() / d.style.FontSize * textPixels)} // its text is escaped
 }
 
 // mostRowsSet is how many rows the Markdown and LaTeX files have at most: some 25 printed pages.
