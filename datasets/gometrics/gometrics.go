@@ -1,8 +1,8 @@
-// Package gometrics computes static metrics of Go source, by which On-Off finds
-// the nearest program. They have the names that package cmetrics gives to those
-// of C, and the same meaning. docs/mutate.md lists them.
+// Package gometrics reads Go source into the counts of package metrics, as
+// package cmetrics does for C, so that On-Off can find the nearest program in
+// either language. docs/mutate.md says what the counts mean in Go.
 //
-// Add each parsed file to a [Program], and then read [Program.Metrics].
+// Call [Add] on each parsed file, and then [metrics.Program.Metrics].
 package gometrics
 
 import (
@@ -10,97 +10,97 @@ import (
 	"go/ast"
 	"go/scanner"
 	"go/token"
-	"math"
-	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
-	"onoff/datasets"
+	"onoff/datasets/metrics"
 )
 
-// A Program holds the measures of a set of Go files. The zero value has none.
-type Program struct {
-	lines, blank, code, comment  int
-	declarations, executables    int
-	functions, maxNesting        int
-	sumCyclomatic, maxCyclomatic int
-	halstead                     [len(halsteadNames)][]float64 // by function
+// A reader measures one file.
+type reader struct {
+	program *metrics.Program
+	file    *token.File
+	source  []byte
+	uses    []metrics.LineUse // for each byte, that of the innermost statement
 }
 
-var halsteadNames = [...]string{"Volume", "Length", "Vocabulary", "Difficulty", "Effort", "Bugs"}
-
-// Add measures one file. A function literal is a part of the function that holds it.
-func (p *Program) Add(files *token.FileSet, file *ast.File, source []byte) {
-	p.addLines(source)
-	p.addStatements(file)
+// Add counts one file. A function literal is a part of the function that holds it.
+func Add(program *metrics.Program, files *token.FileSet, file *ast.File, source []byte) {
+	r := reader{program: program, file: files.File(file.Pos()), source: source, uses: make([]metrics.LineUse, len(source))}
+	program.CodeFiles++
+	ast.PreorderStack(file, nil, r.countStatement)
+	r.countLines()
 	for _, declaration := range file.Decls {
 		if f, ok := declaration.(*ast.FuncDecl); ok && f.Body != nil {
-			offset := files.File(f.Pos()).Offset
-			p.addFunction(source[offset(f.Body.Pos()):offset(f.Body.End())])
+			function := metrics.Function{Name: f.Name.Name, Nesting: nesting(f.Body)}
+			countTokens(&function, source[r.file.Offset(f.Body.Pos()):r.file.Offset(f.Body.End())])
+			function.Essential, function.Paths = measureFlow(f.Body)
+			program.Functions = append(program.Functions, function)
 		}
 	}
 }
 
-// scan calls visit with each token of the source and the line on which it
-// starts, from 0. Semicolons that are not written are left out.
-func scan(source []byte, visit func(line int, kind token.Token, text string)) {
+// countStatement also notes which bytes are a part of the statement.
+func (r *reader) countStatement(node ast.Node, stack []ast.Node) bool {
+	mark := func(use metrics.LineUse) {
+		for i := r.file.Offset(node.Pos()); i < r.file.Offset(node.End()); i++ {
+			r.uses[i] = use
+		}
+	}
+	assignment, _ := node.(*ast.AssignStmt)
+	switch n := node.(type) {
+	case *ast.FuncDecl, *ast.ValueSpec, *ast.TypeSpec:
+		r.program.Declarations++
+		mark(metrics.Declarative)
+	case *ast.StructType:
+		r.program.Declarations += len(n.Fields.List)
+	case *ast.BlockStmt, *ast.DeclStmt, *ast.LabeledStmt, *ast.EmptyStmt:
+		mark(0)
+	case *ast.CaseClause, *ast.CommClause:
+		mark(metrics.Executable)
+	case ast.Stmt:
+		clause, _ := stack[len(stack)-1].(*ast.CommClause)
+		switch inHeader := isControl(stack[len(stack)-1]) && !isControl(n) || clause != nil && clause.Comm == n; {
+		case inHeader:
+		case assignment != nil && assignment.Tok == token.DEFINE:
+			r.program.Declarations++
+			mark(metrics.Declarative)
+		default:
+			r.program.Executables++
+			mark(metrics.Executable)
+		}
+	}
+	return true
+}
+
+// scan calls visit with each token and comment, but not with semicolons that are not written.
+func scan(source []byte, visit func(at token.Position, kind token.Token, text string)) {
 	var s scanner.Scanner
 	file := token.NewFileSet().AddFile("", -1, len(source))
 	s.Init(file, source, nil, scanner.ScanComments)
 	for pos, kind, text := s.Scan(); kind != token.EOF; pos, kind, text = s.Scan() {
 		if kind != token.SEMICOLON || text == ";" {
-			visit(file.PositionFor(pos, false).Line-1, kind, text)
+			visit(file.PositionFor(pos, false), kind, text)
 		}
 	}
 }
 
-func (p *Program) addLines(source []byte) {
-	code, comment := map[int]bool{}, map[int]bool{}
-	scan(source, func(line int, kind token.Token, text string) {
-		marked := code
+func (r *reader) countLines() {
+	lines := make([]metrics.LineUse, bytes.Count(r.source, []byte("\n"))+1)
+	scan(r.source, func(at token.Position, kind token.Token, text string) {
+		use := metrics.Code | r.uses[at.Offset]
 		if kind == token.COMMENT {
-			marked = comment
+			use = metrics.Comment
 		}
-		for i := range strings.Count(text, "\n") + 1 {
-			marked[line+i] = true
-		}
-	})
-	line := 0
-	for text := range bytes.Lines(source) {
-		if len(bytes.TrimSpace(text)) == 0 {
-			p.blank++
-			delete(code, line)
-			delete(comment, line)
-		}
-		line++
-	}
-	p.lines, p.code, p.comment = p.lines+line, p.code+len(code), p.comment+len(comment)
-}
-
-func (p *Program) addStatements(file *ast.File) {
-	ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
-		switch n := node.(type) {
-		case *ast.FuncDecl, *ast.ValueSpec, *ast.TypeSpec:
-			p.declarations++
-		case *ast.StructType:
-			p.declarations += len(n.Fields.List)
-		case *ast.AssignStmt, *ast.ExprStmt, *ast.IncDecStmt, *ast.SendStmt, *ast.GoStmt, *ast.DeferStmt, *ast.ReturnStmt, *ast.BranchStmt:
-			assignment, _ := n.(*ast.AssignStmt)
-			switch {
-			case isControl(stack[len(stack)-1]): // a part of its header
-			case assignment != nil && assignment.Tok == token.DEFINE:
-				p.declarations++
-			default:
-				p.executables++
+		for i, part := range strings.Split(text, "\n") {
+			if i == 0 || strings.TrimSpace(part) != "" {
+				lines[at.Line-1+i] |= use
 			}
 		}
-		if isControl(node) {
-			p.executables++
-			p.maxNesting = max(p.maxNesting, nesting(append(stack, node)))
-		}
-		return true
 	})
+	if bytes.HasSuffix(r.source, []byte("\n")) {
+		lines = lines[:len(lines)-1]
+	}
+	r.program.AddLines(lines)
 }
 
 func isControl(node ast.Node) bool {
@@ -111,84 +111,44 @@ func isControl(node ast.Node) bool {
 	return false
 }
 
-// nesting counts the control statements on a path from the root. An "else if" adds no level.
-func nesting(path []ast.Node) (depth int) {
-	for i, node := range path {
-		if !isControl(node) {
-			continue
+// nesting returns the greatest depth of control statements. An "else if" adds no level.
+func nesting(body *ast.BlockStmt) (deepest int) {
+	depths := map[ast.Node]int{}
+	ast.PreorderStack(body, nil, func(node ast.Node, stack []ast.Node) bool {
+		if len(stack) > 0 {
+			parent := stack[len(stack)-1]
+			depths[node] = depths[parent]
+			if _, elseIf := parent.(*ast.IfStmt); isControl(node) && !elseIf {
+				depths[node]++
+			}
 		}
-		if outer, ok := path[i-1].(*ast.IfStmt); !ok || outer.Else != node {
-			depth++
-		}
-	}
-	return depth
+		deepest = max(deepest, depths[node])
+		return true
+	})
+	return deepest
 }
 
-// addFunction takes the measures of a body that need no grammar. For Halstead,
-// names and literals are operands; keywords and punctuation are operators, a
-// pair of brackets one.
-func (p *Program) addFunction(body []byte) {
-	cyclomatic, length, operandUses := 1, 0.0, 0.0
+// countTokens takes the measures of a body that need no grammar.
+func countTokens(f *metrics.Function, body []byte) {
 	operands, operators := map[string]bool{}, map[token.Token]bool{}
-	scan(body, func(_ int, kind token.Token, text string) {
+	f.Cyclomatic, f.Strict = 1, 1
+	scan(body, func(_ token.Position, kind token.Token, text string) {
 		switch kind {
 		case token.IF, token.FOR, token.CASE:
-			cyclomatic++
+			f.Cyclomatic++
+			f.Strict++
+		case token.LAND, token.LOR:
+			f.Strict++
 		case token.RPAREN, token.RBRACK, token.RBRACE, token.COMMENT:
 			return
 		}
-		if length++; kind.IsLiteral() {
+		if kind.IsLiteral() {
 			operands[text] = true
-			operandUses++
+			f.Operands++
 		} else {
 			operators[kind] = true
+			f.Operators++
 		}
 	})
-	p.functions++
-	p.sumCyclomatic, p.maxCyclomatic = p.sumCyclomatic+cyclomatic, max(p.maxCyclomatic, cyclomatic)
-
-	vocabulary := float64(len(operands) + len(operators))
-	volume := length * math.Log2(vocabulary)
-	difficulty := ratio(len(operators), 2*len(operands)) * operandUses
-	effort := difficulty * volume
-	for i, value := range []float64{volume, length, vocabulary, difficulty, effort, math.Pow(effort, 2.0/3) / 3000} {
-		p.halstead[i] = append(p.halstead[i], value)
-	}
-}
-
-// ratio is 0 where the denominator is.
-func ratio(numerator, denominator int) float64 {
-	if denominator == 0 {
-		return 0
-	}
-	return float64(numerator) / float64(denominator)
-}
-
-// Metrics returns 24 of the metrics of the On-Off paper's Table I, under its names.
-func (p *Program) Metrics() []datasets.Metric {
-	metrics := []datasets.Metric{
-		{Name: "CountDeclFunction", Value: float64(p.functions)},
-		{Name: "CountLine", Value: float64(p.lines)},
-		{Name: "CountLineBlank", Value: float64(p.blank)},
-		{Name: "CountLineCode", Value: float64(p.code)},
-		{Name: "CountLineComment", Value: float64(p.comment)},
-		{Name: "CountStmntDecl", Value: float64(p.declarations)},
-		{Name: "CountStmntExe", Value: float64(p.executables)},
-		{Name: "RatioCommentToCode", Value: ratio(p.comment, p.code)},
-		{Name: "AvgCyclomatic", Value: ratio(p.sumCyclomatic, p.functions)},
-		{Name: "MaxCyclomatic", Value: float64(p.maxCyclomatic)},
-		{Name: "MaxNesting", Value: float64(p.maxNesting)},
-		{Name: "SumCyclomatic", Value: float64(p.sumCyclomatic)},
-	}
-	for i, name := range halsteadNames {
-		var mean, variance float64
-		if p.functions > 0 {
-			mean, variance = stat.PopMeanVariance(p.halstead[i], nil)
-		}
-		metrics = append(metrics, datasets.Metric{Name: "Avg" + name, Value: mean}, datasets.Metric{Name: "V" + name, Value: variance})
-	}
-	for i := range metrics { // the last bits of a logarithm differ between processors
-		metrics[i].Value, _ = strconv.ParseFloat(strconv.FormatFloat(metrics[i].Value, 'g', 12, 64), 64)
-	}
-	return metrics
+	f.DistinctOperands, f.DistinctOperators = len(operands), len(operators)
 }

@@ -28,8 +28,9 @@ type baseline struct {
 	Alone   bool    // it fails with the switches, as one that counts allocations may
 
 	Original, Switched usage
-	Steps              int64
-	DeepStack          bool // it needs more than probeStack
+	Probed             bool // it passes in a probe, which measured its Work
+	Work               switches.Work
+	MaxStack           int64 // for its mutants
 }
 
 // A usage is the time that one run took, in terms that a busy machine does not change.
@@ -89,9 +90,10 @@ func (w *worker) timeOriginal(ctx context.Context, t test, b *baseline) error {
 	return nil
 }
 
-// firstMessage returns the first line of a failed test's output that says something.
+// firstMessage returns the line of a failed test's output that is most likely to say why.
 func firstMessage(result process.Result) string {
-	for line := range strings.Lines(string(result.Stdout)) {
+	output := string(result.Stdout)
+	for line := range strings.Lines(output[max(strings.Index(output, "--- FAIL"), 0):]) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "--- FAIL") && line != "FAIL" {
 			return fmt.Sprintf("%.200q", line)
 		}
@@ -189,18 +191,18 @@ func (w *worker) findMutants(ctx context.Context, t test, b *baseline, blocks ma
 	return nil
 }
 
-// trySwitches runs the test with every switch off, first with a small stack.
+// trySwitches runs the test with every switch off, with ever larger stacks.
 func (w *worker) trySwitches(ctx context.Context, t test, b *baseline) error {
-	for _, stack := range []int64{probeStack, 0} {
+	for i, stack := range stacks {
 		passed, err := passes(func() (process.Result, error) {
 			result, err := w.runSwitched(ctx, t, &switches.Header{Site: switches.Original, MaxStack: stack}, w.slowed())
 			b.Switched = usage{result.CPU, result.Idle}
 			return result, err
 		})
 		if passed || err != nil {
+			b.MaxStack = stacks[min(i+1, len(stacks)-1)]
 			return err
 		}
-		b.DeepStack = true
 	}
 	b.Alone = true
 	return nil
@@ -208,16 +210,15 @@ func (w *worker) trySwitches(ctx context.Context, t test, b *baseline) error {
 
 // probe returns the records of two probes, or none if the test fails in one.
 func (w *worker) probe(ctx context.Context, t test, b *baseline) (probes [][]switches.Record, err error) {
-	var steps [2]int64
-	for i := range steps {
+	var work [2]switches.Work
+	for i := range work {
 		passed, err := passes(func() (process.Result, error) {
 			header := switches.Header{Site: switches.Probe}
 			result, err := w.runSwitched(ctx, t, &header, w.slowed())
-			steps[i] = header.Steps
+			work[i] = header.Used
 			return result, err
 		})
 		if !passed {
-			b.Steps = -1
 			return nil, err
 		}
 		records, err := w.readRecords()
@@ -226,8 +227,9 @@ func (w *worker) probe(ctx context.Context, t test, b *baseline) (probes [][]swi
 		}
 		probes = append(probes, records)
 	}
-	if b.Steps = max(steps[0], steps[1]); steps[0] != steps[1] {
-		b.Steps *= 10 // it may loop until a time, and a probe is slow
+	b.Probed, b.Work = true, switches.Work{Steps: max(work[0].Steps, work[1].Steps), Bytes: max(work[0].Bytes, work[1].Bytes)}
+	if work[0].Steps != work[1].Steps { // it may loop until a time, and a probe is slow
+		b.Work.Steps, b.Work.Bytes = 10*b.Work.Steps, 10*b.Work.Bytes
 	}
 	return probes, nil
 }

@@ -13,18 +13,20 @@ import (
 	"onoff/internal/process"
 )
 
-// A mutant's run may take so many times the steps or the time of the original's,
-// and the spare amount. After those steps it has the extra ones, unless it
-// allocates the extra bytes first. Options.Slack multiplies each limit.
+// A mutant's run may use so many times what the original's did, and the spare
+// amount. Options.Slack multiplies each sum.
 const (
-	stepFactor, spareSteps = 20, 100_000
-	extraSteps, extraBytes = 10_000_000, 32 << 20
-	timeFactor, spareTime  = 10, 3 * time.Second
+	// A run that has passed its free steps is held to the limits of a loop.
+	freeFactor, spareFreeSteps = 2, 100_000
+
+	factor                               = 10
+	spareSteps, spareBytes, spareLoopCPU = 10_000_000, 32 << 20, 500 * time.Millisecond
+	spareTime                            = 3 * time.Second // of CPU time and of idle time, for any run
 )
 
-// Go ends endless recursion at a stack of 1 GB, which takes seconds to fill. A
-// test that passes within probeStack has mutantStack for its mutants.
-const probeStack, mutantStack = 4 << 20, 64 << 20
+// stacks are sizes of the stack. A mutant has the next after the first within
+// which its test passes, since Go's own limit, the last, takes seconds to fill.
+var stacks = []int64{1 << 20, 16 << 20, 256 << 20, 1e9}
 
 // buildTime is about the CPU time that one test binary with one mutant takes to build.
 const buildTime = time.Second
@@ -112,13 +114,15 @@ func (w *worker) toBuildAlone(m *schema.Mutant, tests []int32) (packages []*test
 }
 
 func (w *worker) runMutant(ctx context.Context, t test, b *baseline, header switches.Header) (process.Result, error) {
-	if b.Steps >= 0 {
-		header.Steps = int64(w.Slack * float64(stepFactor*b.Steps+spareSteps))
-		header.ExtraSteps, header.ExtraBytes = int64(w.Slack*extraSteps), int64(w.Slack*extraBytes)
+	if b.Probed {
+		header.FreeSteps = w.allowed(freeFactor*b.Work.Steps + spareFreeSteps)
+		header.Limit = switches.Work{
+			Steps: w.allowed(factor*b.Work.Steps + spareSteps),
+			Bytes: w.allowed(factor*b.Work.Bytes + spareBytes),
+			CPU:   w.allowed(int64(factor*b.Switched.CPU + spareLoopCPU)),
+		}
 	}
-	if !b.DeepStack {
-		header.MaxStack = int64(min(w.Slack*mutantStack, 1e9))
-	}
+	header.MaxStack = min(w.allowed(b.MaxStack), slices.Max(stacks))
 	return w.runSwitched(ctx, t, &header, w.limitsAfter(b.Switched))
 }
 
@@ -132,10 +136,10 @@ func (w *worker) runAlone(ctx context.Context, t test, b *baseline, m *schema.Mu
 
 // limitsAfter returns the limits on a mutant, given what the original used.
 func (w *worker) limitsAfter(original usage) process.Limits {
-	allowed := func(used time.Duration) time.Duration {
-		return time.Duration(w.Slack * float64(timeFactor*used+spareTime))
-	}
 	limits := w.limits
-	limits.CPU, limits.Idle = allowed(original.CPU), allowed(original.Idle)
+	limits.CPU = time.Duration(w.allowed(int64(factor*original.CPU + spareTime)))
+	limits.Idle = time.Duration(w.allowed(int64(factor*original.Idle + spareTime)))
 	return limits
 }
+
+func (o *Options) allowed(limit int64) int64 { return int64(min(o.Slack*float64(limit), 1e18)) }

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"onoff/datasets/gometrics"
+	"onoff/datasets/metrics"
 	"onoff/datasets/mutate/schema"
 	"onoff/internal/input"
 	"onoff/internal/process"
@@ -207,7 +208,7 @@ func (m *module) blame(err error) error {
 type sources struct {
 	packages []string
 	files    []*schema.File
-	metrics  gometrics.Program
+	metrics  metrics.Program
 	leftOut  []string // files, each with its reason
 }
 
@@ -260,7 +261,7 @@ func (m *module) addPackage(s *sources, pkg *packages.Package) error {
 				return err
 			}
 			s.files = append(s.files, schema.Find(pkg, pkg.Syntax[at], name, source))
-			s.metrics.Add(pkg.Fset, pkg.Syntax[at], source)
+			gometrics.Add(&s.metrics, pkg.Fset, pkg.Syntax[at], source)
 		}
 	}
 	return nil

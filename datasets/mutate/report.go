@@ -226,10 +226,8 @@ func (m *measurement) provenance(r *Report) string {
 	item(true, "A test kills a mutant if it fails, in a process of its own. Of %d cells, %d were run; in the others, the mutant changes no value of the test.",
 		r.Tests*len(r.Mutants), r.Runs)
 	item(true, "%d mutants were built alone. The others ran behind switches in one build.", r.BuiltAlone)
-	item(true, "A run also fails if it passes %g times the original's steps plus %.0f, and then takes %.0f more or allocates %g MB.",
-		m.Slack*stepFactor, m.Slack*spareSteps, m.Slack*extraSteps, m.Slack*(extraBytes>>20))
-	item(true, "It also fails after %g times the original's CPU or idle time plus %g s, or at %d MB of memory or %d MB of output.",
-		m.Slack*timeFactor, m.Slack*spareTime.Seconds(), m.MaxMemory>>20, m.MaxOutput>>20)
+	item(true, "A run also fails at %d MB of memory or %d MB of output, or past the limits on loops, time and stack in docs/mutate.md, with a slack of %g.",
+		m.MaxMemory>>20, m.MaxOutput>>20, m.Slack)
 	item(true, "`seconds` is the least time of %d runs of the test's whole process, with no instrumentation.", m.Runs)
 	item(true, "Coverage is the blocks of `go test -cover`.")
 	fmt.Fprintf(&text, "\n## Counts\n\n```text\n%s```\n", r.Summary())

@@ -28,8 +28,8 @@ type worker struct {
 	links       build // the switched binaries, under names that lead to the control file
 }
 
-// stepLimit is the limit that the switches themselves keep.
-const stepLimit process.Limit = "step"
+// loopLimit is the limit that the switches themselves keep.
+const loopLimit process.Limit = "loop"
 
 func (m *measurement) newWorker(dir string) (w *worker, err error) {
 	w = &worker{measurement: m, dir: dir, links: build{}}
@@ -79,7 +79,7 @@ func (w *worker) runSwitched(ctx context.Context, t test, header *switches.Heade
 	result, err := w.run(ctx, t, link, w.switchedEnv, limits)
 	err = errors.Join(err, binary.Read(io.NewSectionReader(w.control, 0, headerSize), binary.NativeEndian, header))
 	if header.Overrun != 0 { // perhaps in a process that the test expected to fail
-		result.Ending = process.Ending{Exceeded: stepLimit}
+		result.Ending = process.Ending{Exceeded: loopLimit}
 	}
 	return result, err
 }

@@ -26,6 +26,11 @@ func Attach() {
 	if err != nil {
 		panic(err)
 	}
+	cpuTime = func() int64 {
+		var used syscall.Rusage
+		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &used) // the arguments are valid
+		return used.Utime.Nano() + used.Stime.Nano()
+	}
 	start := unsafe.Pointer(&memory[0])
 	sites := (uintptr(size) - unsafe.Sizeof(Header{})) / unsafe.Sizeof(Record{})
 	obey((*Header)(start), unsafe.Slice((*Record)(unsafe.Add(start, unsafe.Sizeof(Header{}))), sites))

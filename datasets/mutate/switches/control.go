@@ -38,10 +38,21 @@ type Header struct {
 	Change   int64 // the mutant's Change
 	MaxStack int64 // in bytes; 0 for Go's own limit
 
-	// A probe counts its Steps. Any other process may take that many, if they are
-	// not 0, and then ExtraSteps more, in which it may allocate ExtraBytes.
-	Steps, ExtraSteps, ExtraBytes int64
-	Overrun                       int64 // set to 1 by a process that takes more
+	// After FreeSteps, unless that is 0, a process that passes any part of Limit
+	// sets Overrun to 1 and exits.
+	FreeSteps int64
+	Limit     Work
+	Overrun   int64
+
+	Used Work // set by a probe, but for the CPU time
+}
+
+// Work is what a process has done. A loop that allocates or prints is a hundred
+// times as slow as one that only computes, so steps alone would end it late.
+type Work struct {
+	Steps int64
+	Bytes int64 // allocated
+	CPU   int64 // nanoseconds
 }
 
 // MaxChanges is the most mutants that one site can have.
@@ -74,6 +85,7 @@ func obey(h *Header, r []Record) {
 	header, records = h, r
 	switch {
 	case h.Site == Probe:
+		allocated() // its first call allocates
 		probing, count, nextCheck = true, uint(len(r)), 0
 	case h.Site >= 0:
 		first, count, change = uint(h.Site), 1, Change(h.Change)
@@ -81,8 +93,8 @@ func obey(h *Header, r []Record) {
 			swapped = int(h.Site)
 		}
 	}
-	if h.Steps > 0 && !probing {
-		nextCheck = h.Steps
+	if h.FreeSteps > 0 {
+		nextCheck = h.FreeSteps
 	}
 	if h.MaxStack > 0 {
 		debug.SetMaxStack(int(h.MaxStack))

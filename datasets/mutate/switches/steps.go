@@ -8,12 +8,13 @@ import (
 	"runtime/metrics"
 )
 
+// checkInterval is the number of steps between two looks at what a run has used.
+const checkInterval = 2000
+
 var (
 	steps     int64
-	nextCheck int64 = math.MaxInt64
-
-	// Where the run is ended; 0 until it has passed Header.Steps.
-	lastStep, lastByte int64
+	nextCheck int64        = math.MaxInt64
+	cpuTime   func() int64 // in nanoseconds
 )
 
 // Step counts a call, a goto or a turn of a loop. Goroutines may lose each
@@ -24,33 +25,38 @@ func Step() {
 	}
 }
 
-// checkSteps also counts the bytes allocated, since a loop that allocates is a
-// hundred times as slow as one that does not. Neither count depends on the machine.
 func checkSteps() {
 	if probing {
-		header.Steps++
+		if header.Used.Steps++; header.Used.Steps%checkInterval == 0 {
+			header.Used.Bytes = allocated()
+		}
 		return
 	}
-	const between = 2000
-	nextCheck = steps + between
-	allocations := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(allocations)
-	allocated := int64(allocations[0].Value.Uint64())
-	if steps < lastStep && allocated < lastByte {
+	nextCheck = steps + checkInterval
+	if limit := header.Limit; steps < limit.Steps && allocated() < limit.Bytes && cpuTime() < limit.CPU {
 		return
 	}
 	// A loop that waits for another goroutine turns more often on a busy
-	// machine. Only the limits of time may end it.
-	if lastStep > 0 && !othersCanRun() {
-		header.Overrun = 1
-		os.Exit(1)
+	// machine. Only the limits on the whole process may end it.
+	if othersCanRun() {
+		nextCheck = steps + header.FreeSteps
+		return
 	}
-	lastByte, lastStep = allocated+header.ExtraBytes, steps+header.ExtraSteps
+	header.Overrun = 1
+	os.Exit(1)
+}
+
+// This is made once, since a probe must not allocate.
+var allocations = []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+
+func allocated() int64 {
+	metrics.Read(allocations)
+	return int64(allocations[0].Value.Uint64())
 }
 
 // othersCanRun reports whether another goroutine could go on without this one.
 func othersCanRun() bool {
-	stacks := make([]byte, 1<<20)
+	stacks := make([]byte, 256<<10)
 	stacks = stacks[:runtime.Stack(stacks, true)]
 	for _, stack := range bytes.Split(stacks, []byte("\n\n"))[1:] {
 		if bytes.Contains(stack, []byte("created by testing.runExample")) {

@@ -1,0 +1,3 @@
+package util
+
+func Half(n int) int { return n / 2 }

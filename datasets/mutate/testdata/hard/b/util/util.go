@@ -1,0 +1,3 @@
+package util
+
+func Not(b bool) bool { return !b }
