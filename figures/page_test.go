@@ -183,13 +183,13 @@ func TestTermsAreLinkedButNotUsersText(t *testing.T) {
 	table.Row().Text("Balance").Text("full").Text("the area is 0").Real(0.5)
 	table.Row().Text("PF").Text("scout").Text("reproduced").Real(0.5)
 	got := linkedTerms(t, Report{
-		Title: "The saving", Names: []string{"scout", "my APFD tool"}, Terms: []Term{{"lift", "Ours."}},
+		Title: "The saving", Names: []string{"scout", "my APFD tool"}, Terms: []Term{{"lift", "Ours."}, {"mine", "Ours."}, {"top-k", "Ours."}},
 		Sections: []Section{{
-			Heading: "On APFDc", Paragraphs: []string{"PD and lift of my APFD tool, in full, on PF; PD `before`."}, Quoted: []string{"Our MTTF is low."},
+			Heading: "On APFDc", Paragraphs: []string{"PD, top-k and `lift` of mine and of my APFD tool, in full, on PF; PD `before`."}, Quoted: []string{"Our MTTF is low."},
 			Tables: []Table{{Data: table, Verbatim: []string{"detail"}}},
 		}},
 	})
-	if want := []string{"APFDc", "PD", "lift", "before", "Subject", "A12", "full"}; !slices.Equal(got, want) {
+	if want := []string{"APFDc", "PD", "top-k", "lift", "before", "Subject", "A12", "full"}; !slices.Equal(got, want) {
 		t.Errorf("linked %q, want %q", got, want)
 	}
 }

@@ -75,7 +75,8 @@ const (
 	MELBA      Topic = "MELBA"
 )
 
-// A Term is a word that a report uses and the glossary lacks.
+// A Term is a word that a report uses and the glossary lacks. A name in
+// small letters alone is linked in a sentence only between backquotes.
 type Term struct{ Name, Meaning string }
 
 // A Page is the detail of one subject. It becomes pages/NAME.html, with its

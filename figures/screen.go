@@ -106,14 +106,11 @@ func (p screenPart) within(lines int) string {
 		return p.whole()
 	}
 	text, shown := p.head, 0
+	for shown < len(p.items) && linesOf(text+p.items[shown]) < lines {
+		text, shown = text+p.items[shown], shown+1
+	}
 	if linesOf(text) >= lines { // the heading of a table with hundreds of columns
 		text = ""
-	}
-	for text != "" || p.head == "" {
-		if shown == len(p.items) || linesOf(text+p.items[shown]) >= lines {
-			break
-		}
-		text, shown = text+p.items[shown], shown+1
 	}
 	return fmt.Sprintf("%s... and %d more: see %s\n", text, p.total-shown, p.where)
 }

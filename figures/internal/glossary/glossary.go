@@ -31,8 +31,12 @@ type Entry struct {
 	anywhere, alone, column []string // spellings
 }
 
-// NewEntry returns an entry whose name is a term anywhere.
+// NewEntry returns an entry for a name. One that could be a plain word is not
+// looked for in sentences.
 func NewEntry(name, meaning string) *Entry {
+	if !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLower(r) }) {
+		return &Entry{Name: name, Meaning: meaning, alone: []string{name}, column: []string{name}}
+	}
 	return &Entry{Name: name, Meaning: meaning, anywhere: []string{name}}
 }
 
@@ -96,7 +100,8 @@ func New(topic string, own []*Entry, names []string) *Glossary {
 		}
 	}
 	for _, e := range manual() {
-		if e.topic == "" || e.topic == topic {
+		replaced := slices.ContainsFunc(own, func(other *Entry) bool { return other.Name == e.Name })
+		if !replaced && (e.topic == "" || e.topic == topic) {
 			add(e)
 		}
 	}
