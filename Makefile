@@ -32,6 +32,11 @@ mutants:
 	go run ./scripts/melba/mutate scripts/melba/programs/triangle.go Triangle $(SUITES)/triangle/full.csv $(SUBJECTS)/triangle
 	go run ./scripts/melba/mutate scripts/melba/programs/packhexchar.go PackHexChar $(SUITES)/packhexchar/full.csv $(SUBJECTS)/packhexchar
 
+# Measures the bundled subjects of Go's standard library again: all, or NAMES="csv url".
+.PHONY: corpus
+corpus:
+	go run ./scripts/gocorpus datasets/subjects/go $(NAMES)
+
 # CASES is a regular expression: make bench CASES='^crossval/'
 .PHONY: bench
 bench: build

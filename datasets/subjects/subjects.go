@@ -6,6 +6,7 @@ import (
 	"embed"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,12 +29,14 @@ type Folder struct {
 // Read reads the subject.
 func (f Folder) Read() (*datasets.Subject, error) { return datasets.ReadSubject(f.FS, f.Name, f.Shown) }
 
-// Names returns the names of the bundled subjects, sorted.
+// Names returns the names of the bundled subjects, sorted. Those of a corpus
+// start with its folder, as "go/strconv" does.
 func Names() []string {
 	matrices, _ := fs.Glob(bundled, "*/outcomes.csv*") // the pattern is valid
-	names := make([]string, len(matrices))
-	for i, matrix := range matrices {
-		names[i], _, _ = strings.Cut(matrix, "/")
+	inCorpora, _ := fs.Glob(bundled, "*/*/outcomes.csv*")
+	var names []string
+	for _, matrix := range append(matrices, inCorpora...) {
+		names = append(names, path.Dir(matrix))
 	}
 	slices.Sort(names)
 	return names

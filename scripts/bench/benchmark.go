@@ -19,6 +19,8 @@ type job struct {
 	peers  []peer
 	// overhead, if any, is args with next to no work, for targets that are rates.
 	overhead []string
+	// count, if any, reads from the output how many things were done, for a peer that does another number.
+	count func(*desk) int
 }
 
 // A peer is another program that does the same work.
@@ -27,6 +29,7 @@ type peer struct {
 	probe  []string // succeeds if the peer is installed, and makes it ready to run
 	args   []string
 	output string
+	count  func(*desk) int // as in job
 }
 
 // An outcome is what timing a benchmark gave.
@@ -52,6 +55,9 @@ func (b benchmark) measure(d *desk) outcome {
 	if o.ours, o.err = d.time(append([]string{d.binary}, j.args...), j.output); o.err != nil {
 		return o
 	}
+	if j.count != nil {
+		o.ours.count = j.count(d)
+	}
 	if j.overhead != nil {
 		if o.overhead, o.err = d.time(append([]string{d.binary}, j.overhead...), j.output); o.err != nil {
 			return o
@@ -64,9 +70,13 @@ func (b benchmark) measure(d *desk) outcome {
 				o.err = fmt.Errorf("%s: %w", p.name, o.err)
 				return o
 			}
+			if p.count != nil {
+				result.count = p.count(d)
+			}
 		}
 		o.peers = append(o.peers, result)
 	}
+	o.err = d.err
 	return o
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 func allCases() []benchmark {
-	return slices.Concat(runCases(), subjectCases(), importCases(), measureCases(), metricsCases(),
+	return slices.Concat(runCases(), subjectCases(), importCases(), measureCases(), mutateCases(), metricsCases(),
 		classifyCases(), crossvalCases(), compareCases(), nextCases(), framesCases(), refineCases())
 }
 

@@ -20,6 +20,7 @@ const (
 type timing struct {
 	wall, cpu time.Duration
 	peakMB    float64 // 0 if unknown
+	count     int     // see job.count
 }
 
 // time returns the run whose wall time is the median.

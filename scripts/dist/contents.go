@@ -41,7 +41,9 @@ func (c contents) addDocuments() error {
 	if err != nil {
 		return err
 	}
-	for _, root := range append(names, "README.md", "LICENSE", "CITATION.cff", "docs", "configs", "examples") {
+	inCorpus, _ := fs.Glob(os.DirFS("."), "datasets/subjects/go/*/PROVENANCE.md") // the pattern is valid
+	names = append(names, inCorpus...)
+	for _, root := range append(names, "datasets/subjects/go/LICENSE", "README.md", "LICENSE", "CITATION.cff", "docs", "configs", "examples") {
 		err := fs.WalkDir(os.DirFS("."), root, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || path.Ext(name) == ".go" {
 				return err
