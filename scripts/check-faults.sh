@@ -63,7 +63,7 @@ for round in $(seq 60); do
 	"${run[@]}" --out replaced &>/dev/null &
 	# Odd rounds kill it as files are staged, even ones as they are put in place.
 	if ((round % 2)); then
-		while [[ ! -e replaced/.onoff/staging/$((round / 2)) && -e /proc/$! ]]; do :; done
+		while [[ ! -e replaced/.onoff/staging/$((round / 2)).onoff-partial && -e /proc/$! ]]; do :; done
 	else
 		while [[ -e replaced/manifest.json && -e /proc/$! ]]; do :; done
 	fi

@@ -35,7 +35,7 @@ covered_wrap() {
 	counters=$(mktemp -d "$work/counters.XXXXXX")
 	GOCOVERDIR=$counters run wrap covered "$1" >/dev/null
 	go tool covdata textfmt -i "$counters" -o profile
-	awk '$3 > 0 { print $1 }' profile
+	awk '$3 > 0 { sub(",", "-", $1); print $1 }' profile
 }
 
 # check EXAMPLE COVERAGE_FLAG FAULT[=FLAGS]...
@@ -63,7 +63,7 @@ check() {
 		diff <("covered_$example" "$line" | sort) <(grep "^t$number " "$example/coverage.txt" | tr ' ' '\n' | sed 1d | sort)
 	done <"$root/examples/$example/tests.txt"
 	diff outcomes "$example/outcomes.csv"
-	diff pools "$example/tests.csv"
+	diff pools <(cut -d, -f1,3 "$example/tests.csv")
 	"$onoff" subjects "./$example"
 }
 
@@ -87,5 +87,6 @@ fi
 "$onoff" measure long/harness.toml --out resumed 2>progress
 grep Resuming progress
 "$onoff" measure long/harness.toml --out whole
-diff -r whole resumed
+diff -r -x .onoff -x tests.csv whole resumed
+diff <(cut -d, -f1,3 whole/tests.csv) <(cut -d, -f1,3 resumed/tests.csv) # all but the run times
 echo "measure agrees with the shell loops, and resumes"

@@ -16,8 +16,9 @@ func measureCommand() *cobra.Command {
 		Use:   "measure HARNESS --out DIR",
 		Short: "Make a subject by running a program's faulty versions",
 		Long: `Build a program's correct and faulty versions, run every test on each, and write
-the outcomes, coverage, robustness tests and static metrics as a subject. After
-an interruption, the same command resumes. HARNESS is a TOML file such as:
+the outcomes, run times, coverage, robustness tests and static metrics as a
+subject. After an interruption, the same command resumes. HARNESS is a TOML file
+such as:
 
   source = "src"                         # the correct version
   build = "gcc $FLAGS -o prog prog.c"    # run in a copy of each version
@@ -45,11 +46,11 @@ docs/measuring.md has every key.`,
 			return input.Errorf("", 0, "--out needs a folder")
 		}
 		options.Progress, options.Strategies = c.ErrOrStderr(), strategy.Names()
-		summary, err := measure.Measure(c.Context(), args[0], options)
+		result, err := measure.Measure(c.Context(), args[0], options)
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(c.OutOrStdout(), "%sWrote %s\n", summary, options.Out)
+		_, err = fmt.Fprintf(c.OutOrStdout(), "%sWrote %s\n", result, options.Out)
 		return err
 	}
 	return command

@@ -1,15 +1,22 @@
 package measure
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"onoff/datasets"
+	"onoff/internal/process"
+	"onoff/internal/sandbox"
 )
 
 // A version is the correct source with at most one change.
@@ -17,10 +24,12 @@ type version struct {
 	name    string
 	key     string // of the harness file, for messages
 	folder  string
-	overlay *tree // the folder's files, which replace the source's
+	overlay *sandbox.Tree // the folder's files, which replace the source's
 	patch   string
 	flags   string
 	dir     string // where it is built
+
+	builtAsCorrect bool // its flags changed nothing that the build made
 }
 
 func (h *harness) findFaults() error {
@@ -90,10 +99,10 @@ func (h *harness) checkOverlays() (err error) {
 		if fault.folder == "" {
 			continue
 		}
-		if fault.overlay, err = listTree(fault.folder, ".", nil); err != nil {
+		if fault.overlay, err = sandbox.List(fault.folder, ".", nil); err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(fault.overlay.entries, func(e entry) bool { return !e.mode.IsDir() && h.source.under(e.name) != nil }) {
+		if !slices.ContainsFunc(fault.overlay.Entries, func(e sandbox.Entry) bool { return !e.Mode.IsDir() && h.source.Under(e.Name) != nil }) {
 			return h.file.Errorf(fault.key, "no file in %s has the name and place of one in %s, so it changes nothing", fault.folder, h.path(h.Source))
 		}
 	}
@@ -105,15 +114,71 @@ func byNumberWithin(a, b string) int {
 	return cmp.Or(cmp.Compare(padded(a), padded(b)), cmp.Compare(a, b))
 }
 
+var digits = regexp.MustCompile(`[0-9]+`)
+
 func padded(name string) string {
-	var out strings.Builder
-	for name != "" {
-		digits := len(name) - len(strings.TrimLeft(name, "0123456789"))
-		if digits > 0 {
-			out.WriteString(strings.Repeat("0", max(20-digits, 0)))
+	return digits.ReplaceAllStringFunc(name, func(number string) string { return strings.Repeat("0", max(20-len(number), 0)) + number })
+}
+
+// someFaultChanges reports whether a fault may change this file of the source.
+func (h *harness) someFaultChanges(name string) bool {
+	return slices.ContainsFunc(h.faults, func(v version) bool {
+		if v.overlay != nil && v.overlay.Under(name) != nil {
+			return !sameContent(v.overlay.Under(name)[0].Origin, h.source.Under(name)[0].Origin)
 		}
-		out.WriteString(name[:max(digits, 1)])
-		name = name[max(digits, 1):]
+		patch, _ := os.ReadFile(v.patch) // it may have none
+		return regexp.MustCompile(`(?m)^(\+\+\+|---) (.*/)?` + regexp.QuoteMeta(filepath.Base(name)) + `\s`).Match(patch)
+	})
+}
+
+// applyFault makes a version's change in its copy of the source.
+func (h *harness) applyFault(ctx context.Context, v *version) error {
+	if v.patch != "" {
+		return h.applyPatch(ctx, v)
 	}
-	return out.String()
+	if v.overlay == nil {
+		return nil
+	}
+	// A folder may be a full copy of the source. Only what differs is copied, and
+	// it gets today's time, so that make takes just that as changed.
+	for _, e := range v.overlay.Entries {
+		if same := h.source.Under(e.Name); same != nil && same[0].Mode == e.Mode && sameContent(same[0].Origin, e.Origin) {
+			continue
+		}
+		if err := sandbox.Copy([]sandbox.Entry{e}, v.dir); err != nil {
+			return err
+		}
+		if err := setTime(filepath.Join(v.dir, e.Name), time.Now()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// applyPatch drops as many leading folders from the patch's paths as makes it
+// apply. It allows no fuzz, which could put the fault in another place.
+func (h *harness) applyPatch(ctx context.Context, v *version) error {
+	const deepest = 8
+	patch, err := filepath.Abs(v.patch)
+	if err != nil {
+		return err
+	}
+	var complaint []byte
+	for strip := range deepest + 1 {
+		command := process.Command{Args: []string{"patch", "-f", "-F0", "-p" + strconv.Itoa(strip), "-i", patch, "--dry-run"}, Dir: v.dir, Combined: true}
+		result, err := process.Run(ctx, command, toolLimits)
+		if err == nil && result.Succeeded() && len(result.Stdout) > 0 {
+			command.Args = command.Args[:len(command.Args)-1]
+			if result, err = process.Run(ctx, command, toolLimits); err == nil && result.Succeeded() {
+				return nil
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("applying %s: %w", v.patch, err)
+		}
+		if complaint == nil || bytes.Contains(result.Stdout, []byte("FAILED")) {
+			complaint = result.Stdout
+		}
+	}
+	return h.file.Errorf(v.key, "%s does not apply to %s:\n%s", v.patch, h.path(h.Source), process.LastLines(complaint))
 }

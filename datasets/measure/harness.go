@@ -1,9 +1,11 @@
-// Package measure makes a subject by building a program's correct and faulty
-// versions and running every test on each. docs/measuring.md describes the
-// file that says how.
 package measure
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +17,8 @@ import (
 
 	"onoff/datasets"
 	"onoff/internal/input"
+	"onoff/internal/process"
+	"onoff/internal/sandbox"
 	"onoff/internal/tomlfile"
 )
 
@@ -38,10 +42,12 @@ type settings struct {
 	Ignore      []string          `toml:"ignore"`
 	Timeout     float64           `toml:"timeout"`
 	MaxOutput   int               `toml:"max_output"`
+	MaxMemory   int               `toml:"max_memory"`
 	CorrectRuns int               `toml:"correct_runs"`
 	Coverage    string            `toml:"coverage"`
 	Gcov        string            `toml:"gcov"`
 	Metrics     *[]string         `toml:"metrics"`
+	Defines     []string          `toml:"defines"`
 	Pools       map[string]string `toml:"pools"`
 	Faults      struct {
 		Folders []string          `toml:"folders"`
@@ -58,16 +64,17 @@ type settings struct {
 // A harness is a checked harness file, with the files that it names.
 type harness struct {
 	settings
-	file     *tomlfile.File
-	dir      string // that its paths start from
-	source   *tree
-	inputs   *tree // a test's own folder, inside a home folder
-	faults   []version
-	tests    []test
-	ignore   []*regexp.Regexp
-	pools    []pool
-	rejected rejection
-	limits   limits
+	file       *tomlfile.File
+	filePath   string
+	dir        string // that its paths start from
+	source     *sandbox.Tree
+	inputs     *sandbox.Tree // a test's own folder, inside a home folder
+	faults     []version
+	tests      []test
+	ignore     []*regexp.Regexp
+	pools      []pool
+	robustness robustnessRule
+	limits     process.Limits
 }
 
 // A pool is the tests whose line matches a pattern.
@@ -83,8 +90,11 @@ func load(path, out string) (*harness, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &harness{file: file, dir: filepath.Dir(path)}
-	h.settings = settings{Timeout: 10, MaxOutput: 16, CorrectRuns: 2, Gcov: "gcov"}
+	h := &harness{file: file, filePath: path, dir: filepath.Dir(path)}
+	h.settings = settings{
+		Timeout: process.Default.Time.Seconds(), MaxOutput: int(process.Default.Output >> 20), MaxMemory: int(process.Default.Memory >> 20),
+		CorrectRuns: 2,
+	}
 	if err := file.Decode(&h.settings); err != nil {
 		return nil, err
 	}
@@ -103,10 +113,7 @@ func load(path, out string) (*harness, error) {
 
 // path resolves a path written in the harness file.
 func (h *harness) path(written string) string {
-	if filepath.IsAbs(written) {
-		return written
-	}
-	return filepath.Join(h.dir, written)
+	return within(h.dir, cmp.Or(written, "."))
 }
 
 func (h *harness) checkKeys() error {
@@ -122,10 +129,12 @@ func (h *harness) checkKeys() error {
 		return h.file.Errorf("timeout", "timeout must be above 0 and at most %d seconds", week)
 	case h.MaxOutput < 1 || h.MaxOutput > terabyte:
 		return h.file.Errorf("max_output", "max_output must be from 1 to %d megabytes", terabyte)
+	case h.MaxMemory < 1 || h.MaxMemory > terabyte:
+		return h.file.Errorf("max_memory", "max_memory must be from 1 to %d megabytes", terabyte)
 	case h.CorrectRuns < 2:
 		return h.file.Errorf("correct_runs", "correct_runs must be at least 2, or unstable tests would pass for failures")
 	}
-	h.limits = limits{time.Duration(h.Timeout * float64(time.Second)), h.MaxOutput << 20}
+	h.limits = process.Limits{Time: max(time.Duration(h.Timeout*float64(time.Second)), 1), Output: int64(h.MaxOutput) << 20, Memory: int64(h.MaxMemory) << 20}
 	return nil
 }
 
@@ -176,26 +185,26 @@ func (h *harness) compilePatterns() (err error) {
 		}
 		h.pools = append(h.pools, pool{name, compile("pools."+name, h.Pools[name])})
 	}
-	h.rejected.statuses = h.Robustness.Status
+	h.robustness.statuses = h.Robustness.Status
 	if h.Robustness.Output != "" {
-		h.rejected.output = compile("robustness.output", h.Robustness.Output)
+		h.robustness.output = compile("robustness.output", h.Robustness.Output)
 	}
 	if h.Robustness.Test != "" {
-		h.rejected.line = compile("robustness.test", h.Robustness.Test)
+		h.robustness.line = compile("robustness.test", h.Robustness.Test)
 	}
 	return err
 }
 
 func (h *harness) listFolders(out string) (err error) {
-	foreign := []string{out}
+	excluded := []string{out}
 	for _, fault := range h.faults {
-		foreign = append(foreign, fault.folder)
+		excluded = append(excluded, fault.folder)
 	}
-	if h.source, err = h.listFolder("source", h.path(h.Source), ".", foreign); err != nil {
+	if h.source, err = h.listFolder("source", h.path(h.Source), ".", excluded); err != nil {
 		return err
 	}
 	if h.Inputs == "" {
-		h.inputs = emptyFolder("inputs").insideHome()
+		h.inputs = sandbox.EmptyFolder("inputs").InsideHome()
 		return nil
 	}
 	// Keeping the name lets a test say ../inputs/file, as SIR's do.
@@ -207,15 +216,15 @@ func (h *harness) listFolders(out string) (err error) {
 	if err != nil {
 		return err
 	}
-	h.inputs = inputs.insideHome()
+	h.inputs = inputs.InsideHome()
 	return nil
 }
 
-func (h *harness) listFolder(key, dir, name string, foreign []string) (*tree, error) {
+func (h *harness) listFolder(key, dir, name string, excluded []string) (*sandbox.Tree, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, h.file.Errorf(key, "%s is not a folder", dir)
 	}
-	return listTree(dir, name, foreign)
+	return sandbox.List(dir, name, excluded)
 }
 
 // checkFlagsAreUsed refuses a build that would make every version the same.
@@ -230,4 +239,28 @@ func (h *harness) checkFlagsAreUsed() error {
 		return h.file.Errorf("build", `%s, to measure coverage; or set coverage = "none"`, advice)
 	}
 	return nil
+}
+
+// fingerprint hashes everything that the user gave, so that results from
+// before an edit are never mixed with those from after it.
+func (h *harness) fingerprint() (string, error) {
+	hash := sha256.New()
+	fmt.Fprintln(hash, recordFormat)
+	if err := json.NewEncoder(hash).Encode(h.settings); err != nil {
+		return "", err
+	}
+	for _, t := range h.tests {
+		fmt.Fprintf(hash, "%d %q\n", t.number, t.line)
+	}
+	err := errors.Join(sandbox.Hash(hash, h.source.Entries), sandbox.Hash(hash, h.inputs.Entries))
+	for _, fault := range h.faults {
+		fmt.Fprintf(hash, "%q\n", fault.name)
+		if fault.overlay != nil {
+			err = errors.Join(err, sandbox.Hash(hash, fault.overlay.Entries))
+		}
+		if fault.patch != "" {
+			err = errors.Join(err, sandbox.Hash(hash, []sandbox.Entry{{Origin: fault.patch}}))
+		}
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }

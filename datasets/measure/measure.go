@@ -1,3 +1,14 @@
+// Package measure makes a subject by building a program's correct and faulty
+// versions and running every test on each.
+//
+// A harness file, which docs/measuring.md describes, says how. [Measure] then:
+//
+//  1. builds the correct version, and one that counts coverage;
+//  2. checks on the first test that coverage can be read;
+//  3. builds each faulty version in its own copy of the source;
+//  4. runs each test on every version, repeats each difference until it is sure,
+//     and records the test in a journal;
+//  5. writes the subject from the journal.
 package measure
 
 import (
@@ -6,70 +17,75 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"onoff/datasets"
+	"onoff/internal/journal"
+	"onoff/internal/progress"
+	"onoff/internal/publish"
 )
+
+const journalName = ".measuring"
 
 // Options says how to measure.
 type Options struct {
-	Out      string // the subject's folder
-	Replace  bool   // a subject that is already there
-	Jobs     int    // 0 for one per core
-	Progress io.Writer
+	Out      string    // the subject's folder
+	Replace  bool      // a subject that is already there
+	Jobs     int       // 0 for one per core
+	Progress io.Writer // may be nil
 
 	Strategies []string // names that no pool may have
 }
 
 // A measurement is a harness at work.
 type measurement struct {
-	*harness
+	builder
 	Options
 	scratch               string
 	correct, instrumented *version
 	collector             collector // nil without coverage
-	journal               *journal
+	journal               *journal.Journal[record]
 }
 
-// Measure makes the subject that a harness file describes, and returns a
-// summary for the user. Called again after an interruption, it goes on from the
-// tests that were finished.
-func Measure(ctx context.Context, path string, options Options) (summary string, err error) {
-	if err := prepareSystem(); err != nil {
-		return "", err
+// Measure makes the subject that a harness file describes. Called again after an
+// interruption, it goes on from the tests that were finished.
+func Measure(ctx context.Context, path string, options Options) (*Result, error) {
+	if runtime.GOOS == "windows" {
+		return nil, errors.New("measuring needs a Unix shell and process groups: on Windows, run it under WSL")
 	}
-	options.Jobs = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
-	m := &measurement{Options: options}
-	if m.harness, err = load(path, options.Out); err != nil {
-		return "", err
+	options.Jobs, options.Progress = cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)), cmp.Or(options.Progress, io.Discard)
+	h, err := load(path, options.Out)
+	if err != nil {
+		return nil, err
 	}
+	m := &measurement{builder: builder{harness: h}, Options: options}
 	for _, p := range m.pools {
 		if err := datasets.CheckPoolName(p.name, m.Strategies); err != nil {
-			return "", m.file.Errorf("pools."+p.name, "%v", err)
+			return nil, m.file.Errorf("pools."+p.name, "%v", err)
 		}
 	}
 	if err := datasets.CheckDestination(ctx, m.Out, m.writeOptions("")); err != nil {
-		return "", err
+		return nil, err
 	}
 	metrics, err := m.staticMetrics()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	fingerprint, err := m.fingerprint()
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if m.journal, err = openJournal(m.Out, fingerprint); err != nil {
-		return "", err
+	if m.journal, err = journal.Open[record](m.Out, journalName, fingerprint); err != nil {
+		return nil, err
 	}
-	defer m.journal.close()
+	defer m.journal.Close()
 	if err := m.runAll(ctx); err != nil {
-		return "", m.stopped(ctx, err)
+		return nil, m.stopped(ctx, err)
 	}
 	return m.write(ctx, metrics)
 }
@@ -79,48 +95,35 @@ func (m *measurement) stopped(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	if len(m.journal.records) == 0 {
-		m.journal.discard()
+	if m.journal.Len() == 0 {
+		m.journal.Discard()
 		return err
 	}
-	return fmt.Errorf("%w\n%d of %d tests are measured: run the same command to resume", err, len(m.journal.records), len(m.tests))
+	return fmt.Errorf("%w\n%d of %d tests are measured: run the same command to resume", err, m.journal.Len(), len(m.tests))
 }
 
 func (m *measurement) runAll(ctx context.Context) error {
-	var pending []int
-	for i := range m.tests {
-		if _, done := m.journal.records[i]; !done {
-			pending = append(pending, i)
-		}
-	}
-	if m.journal.stale {
+	if m.journal.Stale {
 		fmt.Fprintln(m.Progress, "The harness or its files have changed since the interrupted measurement: starting again.")
-	} else if done := len(m.journal.records); done > 0 {
+	} else if done := m.journal.Len(); done > 0 {
 		fmt.Fprintf(m.Progress, "Resuming: %d of %d tests are already measured.\n", done, len(m.tests))
 	}
-	scratch, err := os.MkdirTemp("", "onoff-measure-")
+	scratch, remove, err := publish.Scratch("measure")
 	if err != nil {
 		return err
 	}
-	defer removeAll(scratch) //nolint:errcheck // the system clears its temporary folder
-	// Compilers and programs report the real path.
-	if scratch, err = filepath.Abs(scratch); err != nil {
-		return err
-	}
-	if m.scratch, err = filepath.EvalSymlinks(scratch); err != nil {
-		return err
-	}
+	defer remove()
+	m.scratch = scratch
 	if err := m.buildAll(ctx); err != nil {
 		return err
 	}
-	return m.runTests(ctx, pending)
+	return m.runTests(ctx)
 }
 
-func (m *measurement) buildAll(ctx context.Context) (err error) {
+func (m *measurement) buildAll(ctx context.Context) error {
 	m.correct = &version{name: "the correct version", key: "build"}
 	versions := []*version{m.correct}
-	kind, covering := coverageKinds[m.Coverage]
-	if covering {
+	if kind, covering := coverageKinds[m.Coverage]; covering {
 		m.instrumented = &version{name: "the version for coverage", key: "build", flags: kind.flags}
 		versions = append(versions, m.instrumented)
 	}
@@ -131,61 +134,117 @@ func (m *measurement) buildAll(ctx context.Context) (err error) {
 		// Paths of one length give all versions the same layout of the stack.
 		v.dir = filepath.Join(m.scratch, fmt.Sprintf("version%07d", i))
 	}
-	bar := newProgress(m.Progress, fmt.Sprintf("Building %d versions", len(versions)), len(versions))
-	defer bar.close()
-	// The correct version goes alone, so that a bad build is blamed on no fault.
-	for _, batch := range [][]*version{versions[:1], versions[1:]} {
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(m.Jobs)
-		for _, v := range batch {
-			group.Go(func() error {
-				defer bar.add(1)
-				if ctx.Err() != nil {
-					return ctx.Err()
-				}
-				return m.build(ctx, v)
-			})
-		}
-		if err := group.Wait(); err != nil {
+	bar := progress.Start(m.Progress, fmt.Sprintf("Building %d versions", len(versions)), len(versions))
+	defer bar.Close()
+	// The faults come last, so that a bad build is blamed on none, and is found early.
+	if err := m.buildCorrect(ctx, m.correct); err != nil {
+		return err
+	}
+	bar.Add(1)
+	if m.instrumented != nil {
+		if err := m.setUpCoverage(ctx); err != nil {
 			return err
 		}
+		bar.Add(1)
 	}
-	if covering {
-		m.collector, err = kind.open(ctx, m.harness, m.instrumented.dir)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(m.Jobs)
+	for i := range m.faults {
+		group.Go(func() error {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			defer bar.Add(1)
+			v := &m.faults[i]
+			err := m.build(ctx, v)
+			v.builtAsCorrect = err == nil && v.flags != "" && m.builtAlike(v, m.correct)
+			return err
+		})
 	}
-	return err
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	bar.Finish()
+	return nil
 }
 
-func (m *measurement) runTests(ctx context.Context, pending []int) error {
-	runsPerTest := len(m.faults) + m.CorrectRuns
-	if m.collector != nil {
-		runsPerTest++
+// setUpCoverage builds the version for coverage, and tries it on the first test.
+// One test may rightly leave no coverage, as by crashing, so a few more from all
+// over the list are then tried.
+func (m *measurement) setUpCoverage(ctx context.Context) (err error) {
+	const mostTried = 5
+	if err := m.build(ctx, m.instrumented); err != nil {
+		return err
 	}
-	bar := newProgress(m.Progress, fmt.Sprintf("Running %d tests", len(pending)), len(pending)*runsPerTest)
-	defer bar.close()
+	if m.collector, err = coverageKinds[m.Coverage].open(ctx, m.harness, m.instrumented.dir); err != nil {
+		return err
+	}
+	w, err := m.newWorker(m.Jobs)
+	if err != nil {
+		return err
+	}
+	defer w.sandbox.Close()
+	var tried []string
+	for part := range slices.Chunk(m.tests, (len(m.tests)+mostTried-1)/mostTried) {
+		first, reason, err := w.firstRun(ctx, part[0])
+		if err != nil {
+			return err
+		}
+		if reason != "" {
+			continue
+		}
+		if covered, _, err := w.cover(ctx, part[0], first); len(covered) > 0 || err != nil {
+			return err
+		}
+		if crashed := first.Status > 128; !crashed {
+			tried = append(tried, part[0].id())
+		}
+	}
+	if len(tried) == 0 {
+		return nil // nothing is known yet
+	}
+	return m.noCoverage("that was tried (" + firstFew(tried) + ")")
+}
+
+func (m *measurement) noCoverage(which string) error {
+	return m.file.Errorf("build", `no test %s left any coverage: check that the tests run the program built with $FLAGS, or set coverage = "none"`, which)
+}
+
+func (m *measurement) runTests(ctx context.Context) error {
+	var pending []int
+	for i := range m.tests {
+		if !m.journal.Has(i) {
+			pending = append(pending, i)
+		}
+	}
+	bar := progress.Start(m.Progress, fmt.Sprintf("Running %d tests", len(pending)), len(pending))
+	defer bar.Close()
 	var taken atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	for job := range min(m.Jobs, len(pending)) {
 		group.Go(func() error {
-			runs := 0
-			w, err := m.newWorker(filepath.Join(m.scratch, fmt.Sprintf("worker%07d", job)), func() { runs++; bar.add(1) })
+			w, err := m.newWorker(job)
 			if err != nil {
 				return err
 			}
-			defer w.sandbox.watcher.close()
+			defer w.sandbox.Close()
 			for next := int(taken.Add(1)); next <= len(pending); next = int(taken.Add(1)) {
-				runs = 0
-				r, err := w.measure(ctx, pending[next-1])
+				index := pending[next-1]
+				r, err := w.measure(ctx, m.tests[index])
 				if err != nil {
 					return err
 				}
-				if err := m.journal.add(r); err != nil {
+				if err := m.journal.Add(index, r); err != nil {
 					return err
 				}
-				bar.add(runsPerTest - runs)
+				bar.Add(1)
 			}
 			return nil
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	bar.Finish()
+	return nil
 }

@@ -1,13 +1,16 @@
 package measure
 
 import (
+	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"onoff/datasets"
 	"onoff/internal/input"
+	"onoff/internal/process"
 )
 
 // A test is one line of the list of tests.
@@ -57,6 +60,42 @@ func (h *harness) startsWithArgument(t test) bool {
 	return first != filepath.Clean(h.Program) && first != filepath.Base(h.Program)
 }
 
+// command returns what runs a test on a version, in the folder dir. Every
+// version starts under the same name, which programs print.
+func (h *harness) command(t test, v *version, dir string, env []string) process.Command {
+	if h.Program == "" {
+		return shell(t.line, dir, env)
+	}
+	name := filepath.Base(h.Program)
+	words, stdin, plain := splitPlain(t.line)
+	switch {
+	case plain:
+		return process.Command{Path: filepath.Join(v.dir, h.Program), Args: append([]string{name}, words...), Dir: dir, Env: env, Stdin: within(dir, stdin)}
+	case slices.Contains(shellBuiltins, name):
+		return shell("env "+name+" "+t.line, dir, env)
+	}
+	return shell("''"+process.Quote(name)+" "+t.line, dir, env) // with no quotes, "time" would be a keyword
+}
+
+func shell(script, dir string, env []string) process.Command {
+	return process.Command{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Dir: dir, Env: env}
+}
+
+// shellBuiltins are names under which the shell would run its own code.
+var shellBuiltins = []string{
+	"alias", "bg", "cd", "command", "echo", "eval", "exec", "exit", "export", "false", "fg", "getopts", "hash",
+	"history", "jobs", "kill", "let", "local", "printf", "pwd", "read", "set", "shift", "source", "test", "times",
+	"trap", "true", "type", "ulimit", "umask", "wait",
+}
+
+// within returns where a path, if there is one, leads from dir.
+func within(dir, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}
+
 // splitPlain splits a line as the shell would, if it has only words, quotes
 // and one "< file". Such a test needs no shell, which would double its cost.
 func splitPlain(line string) (words []string, stdin string, plain bool) {
@@ -102,3 +141,43 @@ func plainWord(line string) (word, rest string, plain bool) {
 	}
 	return text.String(), line, true
 }
+
+// A robustnessRule says what is a robustness test. It sees only the test
+// and the correct version, never the faults.
+type robustnessRule struct {
+	statuses     []int
+	output, line *regexp.Regexp
+}
+
+func (r robustnessRule) isDefault() bool {
+	return len(r.statuses) == 0 && r.output == nil && r.line == nil
+}
+
+func (r robustnessRule) holds(t test, correct process.Result) bool {
+	return r.isDefault() && correct.Status != 0 ||
+		slices.Contains(r.statuses, correct.Status) ||
+		r.output != nil && (r.output.Match(correct.Stdout) || r.output.Match(correct.Stderr)) ||
+		r.line != nil && r.line.MatchString(t.line)
+}
+
+func (r robustnessRule) String() string {
+	if r.isDefault() {
+		return "the correct version exits with a status other than 0"
+	}
+	var parts []string
+	for _, status := range r.statuses {
+		parts = append(parts, fmt.Sprint("the correct version exits with status ", status))
+	}
+	if r.output != nil {
+		parts = append(parts, "the correct version prints a match for `"+written(r.output)+"`")
+	}
+	if r.line != nil {
+		parts = append(parts, "its line matches `"+written(r.line)+"`")
+	}
+	return strings.Join(parts, ", or ")
+}
+
+// multiline, before a pattern, has ^ and $ match at each line.
+const multiline = "(?m)"
+
+func written(pattern *regexp.Regexp) string { return strings.TrimPrefix(pattern.String(), multiline) }

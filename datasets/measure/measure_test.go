@@ -5,7 +5,8 @@ package measure
 import (
 	"context"
 	"errors"
-	"io"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"onoff/datasets"
 )
 
 func check(t testing.TB, err error) {
@@ -58,73 +61,6 @@ func TestRedirections(t *testing.T) {
 	}
 }
 
-func TestLimitsEndTheWholeGroup(t *testing.T) {
-	for script, want := range map[string]ending{
-		"sleep 60":            {exceeded: timeLimit},
-		"exec >&- 2>&-; wait": {exceeded: timeLimit},
-		"yes":                 {exceeded: outputLimit},
-		"exit 3":              {status: 3},
-		"kill -SEGV $$":       {status: 139},
-	} {
-		t.Run(script, func(t *testing.T) {
-			t.Parallel()
-			dir := t.TempDir()
-			check(t, exec.Command("mkfifo", filepath.Join(dir, "held")).Run())
-			// The pipe ends only when the child in the background has died.
-			ended := make(chan error)
-			go func() { _, err := os.ReadFile(filepath.Join(dir, "held")); ended <- err }()
-			limit := limits{time.Minute, 1 << 20}
-			if want.exceeded == timeLimit {
-				limit.time = time.Second
-			}
-			var r runner
-			got, err := r.run(t.Context(), shell("exec 3>held; sleep 3600 & "+script, dir, os.Environ()), limit)
-			check(t, errors.Join(err, <-ended))
-			if got != want {
-				t.Errorf("got %v, want %v", got, want)
-			}
-		})
-	}
-}
-
-func TestEachRunFindsAFreshFolder(t *testing.T) {
-	inputs := t.TempDir()
-	writeFiles(t, inputs, "a", "one", "b", "two", "d/c", "three")
-	listed, err := listTree(inputs, "in", nil)
-	check(t, err)
-	changes := []string{"echo x > a", "rm b", "rm -r d", "mkdir -p n/m; echo x > n/m/f", "mv a d/c", "mv d e", "chmod 500 d",
-		"echo x > ../stray", "rm -r d; mkdir d", "echo x >> d/c", "rm -r ../in", "rm a; ln -s b a", "cp a t; mv t a"}
-	for _, watched := range []bool{true, false} {
-		s, err := newSandbox(filepath.Join(t.TempDir(), "home"), listed.insideHome())
-		check(t, err)
-		defer s.watcher.close()
-		if !watched {
-			s.watcher.close()
-		}
-		run := func(script string) string {
-			var r runner
-			_, err := r.run(t.Context(), shell(script, s.dir, os.Environ()), limits{time.Minute, 1 << 20})
-			check(t, err)
-			var difference strings.Builder
-			touched := s.touched()
-			s.describe(&difference, touched, func(text []byte) []byte { return text })
-			check(t, s.restore(touched))
-			return string(r.stdout) + difference.String()
-		}
-		const look = "find .. | sort; cat a b d/c"
-		fresh := run(look)
-		for _, change := range slices.Concat(changes, changes) {
-			harmless := change == "echo x > ../stray" || change == "cp a t; mv t a"
-			if difference := run(change); (difference == "") != harmless {
-				t.Errorf("watched %v: %s gave the difference %q", watched, change, difference)
-			}
-			if got := run(look); got != fresh {
-				t.Fatalf("watched %v: after %s the folder is\n%s", watched, change, got)
-			}
-		}
-	}
-}
-
 func TestResumesOnlyWhatIsUnchanged(t *testing.T) {
 	dir := t.TempDir()
 	log, out := filepath.Join(dir, "log"), filepath.Join(dir, "out")
@@ -134,9 +70,9 @@ func TestResumesOnlyWhatIsUnchanged(t *testing.T) {
 		"h.toml", "source='src'\nprogram='p'\ntests='tests'\ntimeout=100\nfaults.folders=['v1']")
 	measure := func(ctx context.Context) (string, error) {
 		writeFiles(t, dir, "log", "")
-		_, err := Measure(ctx, filepath.Join(dir, "h.toml"), Options{Out: out, Replace: true, Jobs: 1, Progress: io.Discard})
+		_, err := Measure(ctx, filepath.Join(dir, "h.toml"), Options{Out: out, Replace: true, Jobs: 1})
 		runs, _ := os.ReadFile(log)
-		return strings.ReplaceAll(string(runs), "\n", ""), err
+		return string(slices.Compact([]byte(strings.ReplaceAll(string(runs), "\n", "")))), err
 	}
 	interrupt := func() {
 		writeFiles(t, dir, "hang", "", "log", "")
@@ -152,7 +88,7 @@ func TestResumesOnlyWhatIsUnchanged(t *testing.T) {
 		}
 		journal, err := os.OpenFile(filepath.Join(out, journalName), os.O_APPEND|os.O_WRONLY, 0)
 		check(t, err)
-		_, err = journal.WriteString(`{"Test":2,"Rev`) // as a power cut leaves it
+		_, err = journal.WriteString(`{"Step":2,"Rec`) // as a power cut leaves it
 		check(t, errors.Join(err, journal.Close(), os.Remove(filepath.Join(dir, "hang"))))
 	}
 	finish := func(wantRuns, wantOutcomes string) {
@@ -164,10 +100,10 @@ func TestResumesOnlyWhatIsUnchanged(t *testing.T) {
 		}
 	}
 	interrupt()
-	finish("333", "test,v1\nt1,0\nt2,1\nt3,1\n")
+	finish("3", "test,v1\nt1,0\nt2,1\nt3,1\n")
 	interrupt()
 	writeFiles(t, dir, "v1/p", program+"echo $(($1 - 1))")
-	finish("111222333", "test,v1\nt1,1\nt2,0\nt3,1\n")
+	finish("123", "test,v1\nt1,1\nt2,0\nt3,1\n")
 }
 
 func TestReadsCoverageReports(t *testing.T) {
@@ -177,8 +113,34 @@ func TestReadsCoverageReports(t *testing.T) {
 		{"current_working_directory": "/v/lib", "files": [{"file": "b.c", "lines": [{"line_number": 1, "count": 1}]}]}`), "/v")
 	check(t, err)
 	blocks := executedBlocks("mode: set\nm/a.go:1.2,3.4 2 1\nm/a.go:5.2,6.4 1 0\n/v/b c.go:1.1,2.2 1 7\n", "/v")
-	if got := strings.Join(slices.Concat(lines, blocks), "|"); got != "a.c:3|lib/b.c:1|m/a.go:1.2,3.4|b c.go:1.1,2.2" {
+	if got := fmt.Sprint(lines, blocks); got != "[{a.c:3 0} {lib/b.c:1 0}] [{m/a.go:1.2-3.4 2} {b c.go:1.1-2.2 1}]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+// This is no transcript, because Go would build its library again for one.
+func TestGoTestBinary(t *testing.T) {
+	const abs = "package calc\nfunc Abs(x int) int {\nif x < 0 {\nx = %s\nreturn x\n}\nreturn x\n}\n"
+	dir := t.TempDir()
+	writeFiles(t, dir, "src/go.mod", "module calc\ngo 1.22\n", "src/calc.go", fmt.Sprintf(abs, "-x"), "f/calc.go", fmt.Sprintf(abs, "+x"),
+		"src/calc_test.go", `package calc
+import "testing"
+func TestNeg(t *testing.T) { if Abs(-2) != 2 { t.Fail() } }
+func TestPos(t *testing.T) { if Abs(2) != 2 { t.Fail() } }`,
+		"tests", "calc.test -test.run TestNeg\ncalc.test -test.run TestPos\n",
+		"h.toml", "source='src'\nbuild='go test -c $FLAGS'\ntests='tests'\ntimeout=600\nfaults.folders=['f']")
+	result, err := Measure(t.Context(), filepath.Join(dir, "h.toml"), Options{Out: filepath.Join(dir, "out")})
+	check(t, err)
+	subject, err := datasets.ReadSubject(os.DirFS(filepath.Join(dir, "out")), "", "")
+	check(t, err)
+	var statements [2]int32
+	for test := range statements {
+		for _, block := range subject.Suite.Covers.At(test) {
+			statements[test] += subject.Suite.BlockSizes[block]
+		}
+	}
+	if statements != [2]int32{3, 2} || result.Revealed != 1 || len(result.Warnings) > 0 || len(subject.Suite.Seconds) != 2 {
+		t.Errorf("the tests cover %v statements in %v s, and the result is\n%v", statements, subject.Suite.Seconds, result)
 	}
 }
 
@@ -190,4 +152,45 @@ func FuzzSplitPlain(f *testing.F) {
 			t.Errorf("%q grew to %q and %q", line, words, stdin)
 		}
 	})
+}
+
+func TestConfirmationsHoldTheirBound(t *testing.T) {
+	// By hand: (10/20)^10 (10/20)^10 = 2^-20, and (734/736)^734 (2/736)^2 = 1.002e-6.
+	all := confirmations()
+	if all[0] != (confirmation{736, 2}) || all[len(all)-1] != (confirmation{11, 10}) {
+		t.Errorf("got %v", all)
+	}
+	if got := cheapestConfirmation(time.Millisecond, 10*time.Second); got.faultyRuns != 2 {
+		t.Errorf("a version that hangs runs %d times", got.faultyRuns)
+	}
+	// A weak rule, whose false failures can be counted, on a program with three outputs.
+	weak, rng := confirmation{4, 2}, rand.New(rand.NewPCG(1, 2))
+	for _, usual := range []float64{0.3, 0.6, 0.9} {
+		output := func() int { return max(int((rng.Float64()-usual)/(1-usual)*2+1), 0) }
+		const trials = 20_000
+		accepted := 0
+		for range trials {
+			first, holds := output(), true
+			for run := 1; run < weak.correctRuns+weak.faultyRuns; run++ {
+				holds = holds && (output() == first) == (run < weak.correctRuns)
+			}
+			if holds {
+				accepted++
+			}
+		}
+		if share := float64(accepted) / trials; share == 0 || share > weak.chance() {
+			t.Errorf("at %v, %v were accepted; the bound is %v", usual, share, weak.chance())
+		}
+	}
+}
+
+func ExampleMeasure() {
+	out, _ := os.MkdirTemp("", "roman")
+	defer os.RemoveAll(out)
+	result, err := Measure(context.Background(), "../../examples/roman/harness.toml", Options{Out: out})
+	if err != nil {
+		fmt.Println(err)
+		return
+	}
+	fmt.Print(result)
 }

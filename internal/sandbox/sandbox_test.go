@@ -1,0 +1,58 @@
+//go:build unix
+
+package sandbox
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"onoff/internal/process"
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEachRunFindsAFreshFolder(t *testing.T) {
+	inputs := t.TempDir()
+	check(t, os.CopyFS(inputs, fstest.MapFS{"a": {Data: []byte("one")}, "b": {Data: []byte("two")}, "d/c": {Data: []byte("three")}}))
+	listed, err := List(inputs, "in", nil)
+	check(t, err)
+	changes := []string{"echo x > a", "rm b", "rm -r d", "mkdir -p n/m; echo x > n/m/f", "mv a d/c", "mv d e", "chmod 500 d",
+		"echo x > ../stray", "rm -r d; mkdir d", "echo x >> d/c", "rm -r ../in", "rm a; ln -s b a", "cp a t; mv t a"}
+	for _, watched := range []bool{true, false} {
+		s, err := New(filepath.Join(t.TempDir(), "home"), listed.InsideHome())
+		check(t, err)
+		defer s.Close()
+		if !watched {
+			s.watcher.close()
+		}
+		run := func(script string) string {
+			r, err := process.Run(t.Context(), process.Command{Args: []string{"sh", "-c", script}, Dir: s.Dir}, process.Limits{})
+			check(t, err)
+			var difference strings.Builder
+			touched := s.Touched()
+			s.Describe(&difference, touched, func(text []byte) []byte { return text })
+			check(t, s.Restore(touched))
+			return string(r.Stdout) + difference.String()
+		}
+		const look = "find .. | sort; cat a b d/c"
+		fresh := run(look)
+		for _, change := range slices.Concat(changes, changes) {
+			harmless := change == "echo x > ../stray" || change == "cp a t; mv t a"
+			if difference := run(change); (difference == "") != harmless {
+				t.Errorf("watched %v: %s gave the difference %q", watched, change, difference)
+			}
+			if got := run(look); got != fresh {
+				t.Fatalf("watched %v: after %s the folder is\n%s", watched, change, got)
+			}
+		}
+	}
+}
