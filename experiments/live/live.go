@@ -75,7 +75,7 @@ func Advise(ctx context.Context, r *Request) (Advice, error) {
 	if err != nil {
 		return Advice{}, err
 	}
-	advice := Advice{Notes: log.Notes}
+	advice := Advice{Notes: logNotes(log)}
 	err = s.With(ctx, state.subject, setting, func(start strategy.Start) (err error) {
 		advice.Table, err = r.advise(state, start(prior, r.stream()), s.Name)
 		return err

@@ -9,6 +9,7 @@ import (
 	"onoff/experiments/stopping"
 	"onoff/figures/results"
 	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // Outlook returns the new faults to expect from each number of further tests, if testing goes on as in the log.
@@ -21,7 +22,7 @@ func Outlook(path string, horizons []int) (Advice, error) {
 	if len(newFaults) < stopping.FewestTests {
 		return Advice{}, input.Errorf(path, 0, "a forecast needs at least %d tests, and this log has %d", stopping.FewestTests, len(newFaults))
 	}
-	advice := Advice{Notes: log.Notes, Table: results.New("stop",
+	advice := Advice{Notes: logNotes(log), Table: results.New("stop",
 		results.Int("tests"), results.Real("expected", 2), results.Int("upper_90"), results.Real("seconds", 1))}
 	for _, horizon := range horizons {
 		f := stopping.Predict(newFaults, horizon)
@@ -32,6 +33,21 @@ func Outlook(path string, horizons []int) (Advice, error) {
 		}
 	}
 	return advice, nil
+}
+
+// logNotes returns the reader's notes, and a warning if one unfixed bug may be counting as many.
+func logNotes(log *datasets.Log) []string {
+	const manyFailures = 5
+	failures := map[string]int{}
+	for _, e := range log.Executions {
+		if e.Failed && table.IsMissing(e.Fault) {
+			if failures[e.Test]++; failures[e.Test] == manyFailures {
+				return append(log.Notes, fmt.Sprintf(
+					`Test %q failed many times, and each failure counts as a new fault. If they are one fault, name it in a column "fault".`, e.Test))
+			}
+		}
+	}
+	return log.Notes
 }
 
 // newFaultsByTest counts each test's discoveries. Adjacent rows in which one test finds one fault after another are one test.

@@ -118,8 +118,8 @@ func (a *adaptive) distance(profile, bound int32) int32 {
 		if max(size-other.size, other.size-size) >= n.distance {
 			continue
 		}
-		otherRow, shared := a.rows.row(int(other.profile)), 0
-		if len(blocks) < len(row) { // a unit test covers a few blocks of many thousands
+		var shared int
+		if otherRow := a.rows.row(int(other.profile)); len(blocks) < len(row) { // as for unit tests, which cover few of many blocks
 			shared = otherRow.count(blocks)
 		} else {
 			shared = otherRow.shared(row)
