@@ -104,6 +104,9 @@ func (e *Experiment) publish(folder *publish.Folder, cache work.Cache, out strin
 			folder.Adopt(path, hash)
 		}
 	}
+	for _, source := range e.plan.Sources {
+		folder.Protect(source.Path) // a bundled one is not on the disk
+	}
 	m := e.newManifest(out)
 	err := e.eachOutput(cache, nil, func(path string, content []byte) (err error) {
 		m.Outputs[path], err = folder.Add(path, content)

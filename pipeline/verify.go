@@ -137,11 +137,11 @@ func (v *verification) recompute(ctx context.Context, kinds []config.Kind) error
 		v.differs("input", manifestName, fmt.Sprintf("the seed is given as %d, but its config has %d", m.Seed, e.seed))
 	}
 	v.checkSources(e.inputs())
-	temp, err := os.MkdirTemp("", "onoff-verify-")
+	temp, remove, err := publish.Scratch("verify")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(temp)
+	defer remove()
 	cache := work.Cache{Dir: temp}
 	if _, err := e.compute(ctx, cache, Options{Jobs: v.Jobs, Notes: v.Notes}); err != nil {
 		return err
