@@ -4,8 +4,10 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
+	"sync"
 
 	"onoff/datasets"
 	"onoff/internal/input"
@@ -13,6 +15,9 @@ import (
 
 // MissingChoices are the values of Request.Missing.
 var MissingChoices = []string{"pass", "fail", "omit"}
+
+// versionsAtOnce bounds the memory that reading reports side by side takes.
+const versionsAtOnce = 4
 
 // junitReader compares each faulty version's run with the correct version's.
 // It adds the tests last, since any version may show that a test does run.
@@ -43,14 +48,23 @@ func readJUnit(im *Import) error {
 		Import: im, catalog: c, reveals: make([][]int32, c.tests), ran: make([]bool, len(c.entries)), differ: map[*entry]string{},
 		extra: map[string]bool{}, failingExtra: map[string]bool{}, flaky: map[string]bool{},
 	}
-	for i, name := range versionNames(append(faulty, correct.path))[:len(faulty)] {
-		run, err := readJUnitRun(faulty[i])
-		if err != nil {
-			return err
+	names := versionNames(append(faulty, correct.path))
+	for paths := range slices.Chunk(faulty, min(runtime.GOMAXPROCS(0), versionsAtOnce)) {
+		runs, errs := make([]*junitRun, len(paths)), make([]error, len(paths))
+		var reading sync.WaitGroup
+		for i, path := range paths {
+			reading.Go(func() { runs[i], errs[i] = readJUnitRun(path, len(correct.cases)) })
 		}
-		if err := r.addVersion(name, run); err != nil {
-			return err
+		reading.Wait()
+		for i, run := range runs {
+			if errs[i] != nil {
+				return errs[i]
+			}
+			if err := r.addVersion(names[i], run); err != nil {
+				return err
+			}
 		}
+		names = names[len(paths):]
 	}
 	r.addTests()
 	r.noteVersions()
@@ -74,7 +88,7 @@ func (im *Import) splitVersions() (correct *junitRun, faulty []string, err error
 		path, guessed = append(named, paths[0])[0], len(named) == 0
 		im.notef("%s is taken as the correct version", path)
 	}
-	if correct, err = readJUnitRun(path); err != nil {
+	if correct, err = readJUnitRun(path, 0); err != nil {
 		return nil, nil, err
 	}
 	if len(correct.cases) == 0 {

@@ -44,6 +44,7 @@ const (
 // An entry is the cases of the correct version that have one key.
 type entry struct {
 	*testCase // the first of them
+	key       caseKey
 	index     int
 	role      role
 	parent    *entry // of a Go subtest
@@ -69,7 +70,7 @@ func newCatalog(correct *junitRun) *catalog {
 	c.findSharedIDs(correct)
 	for found, key := range c.keys(correct) {
 		if c.byKey[key] == nil {
-			c.byKey[key] = &entry{testCase: found, index: len(c.entries)}
+			c.byKey[key] = &entry{testCase: found, key: key, index: len(c.entries)}
 			c.entries = append(c.entries, c.byKey[key])
 		}
 	}
@@ -153,12 +154,22 @@ func (c *catalog) keys(run *junitRun) iter.Seq2[*testCase, caseKey] {
 // match sorts a run's cases by entry. Extra cases are those that have none.
 func (c *catalog) match(run *junitRun) (byEntry [][]*testCase, extra []*testCase) {
 	byEntry = make([][]*testCase, len(c.entries))
+	firsts := make([]*testCase, len(c.entries)) // room for the one case that most entries have
+	for i := range byEntry {
+		byEntry[i] = firsts[i : i : i+1]
+	}
+	next := 0 // runs mostly agree in order, and to try that first saves a tenth of the time
 	for found, key := range c.keys(run) {
-		if e := c.byKey[key]; e != nil {
-			byEntry[e.index] = append(byEntry[e.index], found)
-		} else {
-			extra = append(extra, found)
+		if next == len(c.entries) || c.entries[next].key != key {
+			e := c.byKey[key]
+			if e == nil {
+				extra = append(extra, found)
+				continue
+			}
+			next = e.index
 		}
+		byEntry[next] = append(byEntry[next], found)
+		next++
 	}
 	return byEntry, extra
 }

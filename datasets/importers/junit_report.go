@@ -58,12 +58,12 @@ type junitRun struct {
 	nameBytes int
 }
 
-func readJUnitRun(path string) (*junitRun, error) {
+func readJUnitRun(path string, expectedCases int) (*junitRun, error) {
 	files, err := filesUnder([]string{path}, "*.xml")
 	if err != nil {
 		return nil, err
 	}
-	run, reports := &junitRun{path: path}, 0
+	run, reports := &junitRun{path: path, cases: make([]testCase, 0, expectedCases)}, 0
 	for _, file := range files {
 		run.open = []*testSuite{{report: file, depth: -1, uncounted: noCount}}
 		switch err := walkXML(file, []string{"testsuites", "testsuite"}, run.visit); {

@@ -205,6 +205,9 @@ func lineData(data []byte) (number int, ran, ok bool) {
 	line, rest, _ := bytes.Cut(data, []byte(","))
 	count, _, _ := bytes.Cut(rest, []byte(","))
 	number, lineErr := strconv.Atoi(string(line))
+	if len(count) == 1 && '0' <= count[0] && count[0] <= '9' { // most are; this saves a sixth of the time
+		return number, count[0] != '0', lineErr == nil
+	}
 	times, countErr := strconv.ParseFloat(string(bytes.TrimSpace(count)), 64)
 	return number, times > 0, lineErr == nil && countErr == nil
 }

@@ -1,9 +1,7 @@
 package importers
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -26,8 +24,9 @@ type majorReader struct {
 	*Import
 	paths   map[string]string // by the entry of majorFiles
 	tests   map[int]int32
-	mutants map[int]*majorMutant
-	seconds []float64 // by test; empty unless testMap.csv has times
+	mutants []*majorMutant // by number; nil for one that no file lists
+	listed  int            // how many are not nil
+	seconds []float64      // by test; empty unless testMap.csv has times
 	pairs   int
 
 	// From summary.csv, or else 0. Mutants that are not retained were excluded.
@@ -40,7 +39,7 @@ type majorMutant struct {
 }
 
 func readMajor(im *Import) error {
-	r := majorReader{Import: im, paths: map[string]string{}, tests: map[int]int32{}, mutants: map[int]*majorMutant{}}
+	r := majorReader{Import: im, paths: map[string]string{}, tests: map[int]int32{}}
 	if err := r.findFiles(); err != nil {
 		return err
 	}
@@ -187,9 +186,12 @@ func eachRow(path string, columns []string, row func(rows *table.Reader, first, 
 }
 
 func majorNumber(rows *table.Reader, column, most int) (int, error) {
-	n, err := rows.Number(column)
+	if n, err := strconv.Atoi(rows.Text(column)); err == nil && 1 <= n && n <= most {
+		return n, nil
+	}
+	n, err := rows.Number(column) // as a spreadsheet may have saved it
 	if err != nil || n < 1 || n > float64(most) || n != float64(int(n)) {
-		return 0, rows.Errorf("%s %.40q is not a number from 1 to %d", rows.Header[column], rows.Cell(column), most)
+		return 0, rows.Errorf("%s %.40q is not a number from 1 to %d", rows.Header[column], rows.Text(column), most)
 	}
 	return int(n), nil
 }
@@ -206,7 +208,7 @@ func (r *majorReader) nameTest(rows *table.Reader, numbers, names int) error {
 	if column := rows.Column("Runtime"); column >= 0 {
 		milliseconds, err := rows.Number(column)
 		if err != nil || milliseconds < 0 {
-			return rows.Errorf("Runtime %.40q is not a number of milliseconds", rows.Cell(column))
+			return rows.Errorf("Runtime %.40q is not a number of milliseconds", rows.Text(column))
 		}
 		r.seconds = append(r.seconds, milliseconds/1000)
 	}
@@ -243,7 +245,7 @@ func (r *majorReader) setStatus(rows *table.Reader, mutants, _ int) error {
 		return err
 	}
 	if m.status = status; survives(status) && len(m.killers) > 0 {
-		return rows.Errorf("mutant %s is %s here but killed in %s: the files are not of one run", rows.Cell(mutants), m.status, r.paths["killmap"])
+		return rows.Errorf("mutant %s is %s here but killed in %s: the files are not of one run", rows.Text(mutants), m.status, r.paths["killmap"])
 	}
 	return nil
 }
@@ -255,11 +257,11 @@ func majorStatus(rows *table.Reader) (string, error) {
 		return "", nil
 	}
 	for _, status := range []string{"FAIL", "TIME", "EXC", "LIVE", "UNCOV"} {
-		if bytes.EqualFold(rows.Cell(column), []byte(status)) {
+		if strings.EqualFold(rows.Text(column), status) {
 			return status, nil
 		}
 	}
-	return "", rows.Errorf("%.40q is not one of FAIL, TIME, EXC, LIVE and UNCOV", rows.Cell(column))
+	return "", rows.Errorf("%.40q is not one of FAIL, TIME, EXC, LIVE and UNCOV", rows.Text(column))
 }
 
 func survives(status string) bool { return status == "LIVE" || status == "UNCOV" }
@@ -270,7 +272,7 @@ func (r *majorReader) pair(rows *table.Reader, tests, mutants int) (int32, *majo
 		return 0, nil, err
 	}
 	r.pairs++
-	if limit := datasets.TooManyRows(r.pairs, len(r.tests), len(r.mutants)); limit != "" {
+	if limit := datasets.TooManyRows(r.pairs, len(r.tests), r.listed); limit != "" {
 		return 0, nil, rows.Errorf("%s", limit)
 	}
 	test, known := r.tests[n]
@@ -294,17 +296,29 @@ func (r *majorReader) mutantAt(rows *table.Reader, column int) (*majorMutant, er
 	if err != nil {
 		return nil, err
 	}
-	if r.mutants[n] == nil {
-		r.mutants[n] = &majorMutant{}
+	return r.mutant(n), nil
+}
+
+func (r *majorReader) mutant(n int) *majorMutant {
+	if n >= len(r.mutants) {
+		r.mutants = append(r.mutants, make([]*majorMutant, n+1-len(r.mutants))...)
 	}
-	return r.mutants[n], nil
+	if r.mutants[n] == nil {
+		r.mutants[n] = &majorMutant{mutant: mutant{name: "m" + strconv.Itoa(n)}}
+		r.listed++
+	}
+	return r.mutants[n]
 }
 
 const gapExcluded = "excluded from the run"
 
 func (r *majorReader) addMutants() error {
-	killed, live := 0, 0
-	for _, m := range r.mutants {
+	killed, live, listed := 0, 0, r.listed
+	for n := range r.generated {
+		r.mutant(n + 1)
+	}
+	mutants := slices.DeleteFunc(r.mutants, func(m *majorMutant) bool { return m == nil })
+	for _, m := range mutants {
 		if len(m.killers) > 0 || m.status != "" && !survives(m.status) {
 			killed++
 		} else if m.status == "LIVE" {
@@ -315,20 +329,14 @@ func (r *majorReader) addMutants() error {
 		return input.Errorf(r.paths["killmap"], 0, "%s counts %d killed mutants, but the other files have only %d: they are incomplete, or not of one run",
 			r.paths["summary"], r.killed, killed)
 	}
-	left, listed := leftOut{}, len(r.mutants)
-	for n := 1; n <= r.generated; n++ {
-		if r.mutants[n] == nil {
-			r.mutants[n] = &majorMutant{}
-		}
-	}
 	// No file says which mutants were excluded, so any may be that is not shown to have run.
 	mayBeExcluded := func(m *majorMutant) bool {
 		shown := m.status == "LIVE" && killed+live <= r.retained || m.status == "UNCOV" && listed <= r.retained
 		return r.retained < r.generated && len(m.reaches) == 0 && !shown
 	}
-	for _, n := range slices.Sorted(maps.Keys(r.mutants)) {
-		m := r.mutants[n]
-		switch m.name = "m" + strconv.Itoa(n); {
+	left := leftOut{}
+	for _, m := range mutants {
+		switch {
 		case len(m.killers) > 0:
 		case m.status != "" && !survives(m.status):
 			m.gap = m.status + " with no named killer"

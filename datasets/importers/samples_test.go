@@ -151,7 +151,7 @@ func TestRealJUnitReports(t *testing.T) {
 		"pytest-2020": {3, 1, 1}, "pytest-2025": {6, 2, 2}, "surefire-errors": {2, 7, 0}, "surefire-failures": {2, 2, 1},
 		"surefire-flaky": {1, 0, 0}, "surefire-reruns": {4, 1, 0},
 	} {
-		run, err := readJUnitRun(filepath.Join("junit", name+".xml"))
+		run, err := readJUnitRun(filepath.Join("junit", name+".xml"), 0)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -52,8 +52,10 @@ func readStryker(im *Import) error {
 		}
 	}
 	r.countFullRuns()
-	for i := range r.mutants {
-		r.mutants[i].gap = cmp.Or(r.mutants[i].gap, r.findGap(r.mutants[i]))
+	for _, m := range r.mutants {
+		if m.gap == "" {
+			m.gap = r.findGap(m)
+		}
 	}
 	if err := cmp.Or(r.checkTests(), r.checkBail()); err != nil {
 		return err
@@ -64,7 +66,7 @@ func readStryker(im *Import) error {
 
 // runsAllTests reports whether the whole suite is run on a mutant, and not only
 // the tests that reach it. A static mutant is in code that runs before any test.
-func (r *strykerReader) runsAllTests(m strykerMutant) bool {
+func (r *strykerReader) runsAllTests(m *strykerMutant) bool {
 	return len(m.reaches) == 0 || m.static && r.isStrykerJS() && !r.config.IgnoreStatic
 }
 
@@ -74,7 +76,7 @@ func (r *strykerReader) isStrykerJS() bool {
 
 // suiteOf names the tests that "the whole suite" means for a mutant. Jest and
 // Vitest run only those that import its file.
-func (r *strykerReader) suiteOf(m strykerMutant) string {
+func (r *strykerReader) suiteOf(m *strykerMutant) string {
 	if r.config.TestRunner == "jest" || r.config.TestRunner == "vitest" {
 		return m.file
 	}
@@ -94,7 +96,7 @@ func (r *strykerReader) countFullRuns() {
 }
 
 // findGap says why a mutant has unknown outcomes, and counts it for checkBail.
-func (r *strykerReader) findGap(m strykerMutant) string {
+func (r *strykerReader) findGap(m *strykerMutant) string {
 	due := len(m.reaches)
 	if r.runsAllTests(m) {
 		due = max(due, cmp.Or(r.fullRuns[r.suiteOf(m)], r.suiteSize), 1)
@@ -153,7 +155,7 @@ const runEachMutant = "run the whole suite on each mutant, and import those resu
 
 // checkTests refuses a report that does not have single tests.
 func (r *strykerReader) checkTests() error {
-	killedByNone := slices.ContainsFunc(r.mutants, func(m strykerMutant) bool { return m.status == "Killed" && len(m.killers) == 0 })
+	killedByNone := slices.ContainsFunc(r.mutants, func(m *strykerMutant) bool { return m.status == "Killed" && len(m.killers) == 0 })
 	switch {
 	case r.config.TestRunner == "command" || r.suiteSize == 1 && r.tests[0].name == "All tests":
 		return input.Errorf(r.path, 0, "the report has one stand-in test for the whole suite, from Stryker's command runner, so it is not a fault matrix: "+
@@ -193,7 +195,7 @@ func (r *strykerReader) checkBail() error {
 		r.notef("the report does not show that bail was off; --bail-was-off says that it was")
 	// Stryker.NET runs tests in batches, and so names several killers even with
 	// bail. It always writes coveredBy. cargo-mutants, which has no bail, never does.
-	case 2*r.severalKillers > r.killed && !slices.ContainsFunc(r.mutants, func(m strykerMutant) bool { return m.listsReaches }):
+	case 2*r.severalKillers > r.killed && !slices.ContainsFunc(r.mutants, func(m *strykerMutant) bool { return m.listsReaches }):
 		r.notef("the report does not show that all tests ran on each mutant; that is assumed, since %d of %d killed mutants have several killers", r.severalKillers, r.killed)
 	default:
 		return refuse(fmt.Sprintf("nothing shows that tests went on after the first killer on %d of %d killed mutants", r.unproven, r.killed),
@@ -252,7 +254,7 @@ func (r *strykerReader) addMutants() {
 // reachedByAll reports whether coveredBy stands for every test. Stryker.NET
 // writes that as an empty list, and a killer that is not listed shows it too.
 // Adding only the killers would tell strategies the outcomes.
-func (r *strykerReader) reachedByAll(m strykerMutant) bool {
+func (r *strykerReader) reachedByAll(m *strykerMutant) bool {
 	if len(m.reaches) > 0 {
 		return m.gap == "" && !subset(m.killers, m.reaches)
 	}

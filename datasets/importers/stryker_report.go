@@ -13,15 +13,18 @@ import (
 	"onoff/internal/input"
 )
 
-// maxJSON is the limit on a Stryker report.
-const maxJSON = 1 << 30
+// Limits on a Stryker report, and on one test, mutant or source file in it.
+const (
+	maxJSON       = 1 << 30
+	maxJSONRecord = 64 << 20
+)
 
 // A strykerReport is what we need of the mutation-testing-report-schema. Tests
 // are numbers of the table of ids.
 type strykerReport struct {
 	ids       nameTable
 	tests     []strykerTest
-	mutants   []strykerMutant
+	mutants   []*strykerMutant
 	hasFiles  bool
 	framework struct{ Name string }
 	config    struct { // only StrykerJS has these
@@ -91,7 +94,7 @@ func decodeStryker(path string) (*strykerReport, error) {
 	}
 	// The order of a JSON object's members means nothing.
 	slices.SortStableFunc(report.tests, func(a, b strykerTest) int { return cmp.Compare(a.file, b.file) })
-	slices.SortStableFunc(report.mutants, func(a, b strykerMutant) int { return cmp.Compare(a.file, b.file) })
+	slices.SortStableFunc(report.mutants, func(a, b *strykerMutant) int { return cmp.Compare(a.file, b.file) })
 	return report, nil
 }
 
@@ -127,7 +130,7 @@ func (report *strykerReport) readMutant(f *jsonFile, file string) error {
 	if err := f.Decode(&m); err != nil {
 		return err
 	}
-	kept := strykerMutant{
+	kept := &strykerMutant{
 		id: strings.TrimSpace(string(m.ID)), file: file, status: m.Status, static: m.Static, completed: m.TestsCompleted,
 		killers: report.numbers(m.KilledBy), reaches: report.numbers(m.CoveredBy), listsReaches: m.CoveredBy != nil,
 	}
@@ -171,10 +174,10 @@ type jsonFile struct {
 
 // Read fills p, since the decoder scans white space again after every read.
 func (f *jsonFile) Read(p []byte) (int, error) {
-	if f.bytes > maxRecordBytes {
-		return 0, input.Errorf(f.path, f.lines+1, "more than the limit of %d MiB for one test, mutant or source file", maxRecordBytes>>20)
+	if f.bytes > maxJSONRecord {
+		return 0, input.Errorf(f.path, f.lines+1, "more than the limit of %d MiB for one test, mutant or source file", maxJSONRecord>>20)
 	}
-	p = p[:min(len(p), maxRecordBytes/4)]
+	p = p[:min(len(p), maxJSONRecord/4)]
 	n, err := io.ReadFull(f.text, p)
 	f.bytes, f.lines = f.bytes+n, f.lines+bytes.Count(p[:n], []byte("\n"))
 	if n > 0 && errors.Is(err, io.ErrUnexpectedEOF) {

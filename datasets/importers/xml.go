@@ -16,8 +16,8 @@ import (
 	"onoff/internal/input"
 )
 
-// Limits on a report from the end of one record, such as a mutant, to the end
-// of the next. A decoder holds a whole text, and each open tag, in memory.
+// Limits on an XML file from the end of one record, such as a mutant, to the end
+// of the next. The decoder holds a whole text, and each open tag, in memory.
 const (
 	maxRecordBytes = 128 << 20
 	maxRecordTags  = 4 << 20
@@ -155,7 +155,7 @@ func legalXML(text []byte) []byte {
 		}
 		return c
 	}
-	if slices.ContainsFunc(text, func(c byte) bool { return c >= 0x80 || legal(rune(c)) != rune(c) }) {
+	if slices.ContainsFunc(text, func(c byte) bool { return (c < ' ' || c >= 0x80) && c != '\n' && c != '\t' && c != '\r' }) {
 		text = bytes.Map(legal, text) // which also replaces invalid UTF-8
 	}
 	if !bytes.Contains(text, []byte("&#")) {
