@@ -64,8 +64,7 @@ func readMajor(im *Import) error {
 			return err
 		}
 	}
-	r.setRoundedSeconds(r.seconds)
-	r.noteTests()
+	r.describeTests()
 	return r.addMutants()
 }
 
@@ -207,8 +206,8 @@ func (r *majorReader) nameTest(rows *table.Reader, numbers, names int) error {
 	r.tests[n] = r.newTest(rows.Text(names), strconv.Itoa(n))
 	if column := rows.Column("Runtime"); column >= 0 {
 		milliseconds, err := rows.Number(column)
-		if err != nil || milliseconds < 0 {
-			return rows.Errorf("Runtime %.40q is not a number of milliseconds", rows.Text(column))
+		if err != nil || milliseconds < 0 || milliseconds != math.Trunc(milliseconds) {
+			milliseconds = math.NaN()
 		}
 		r.seconds = append(r.seconds, milliseconds/1000)
 	}
@@ -359,7 +358,8 @@ func (r *majorReader) addMutants() error {
 // javaClass matches a test's name that has no method, as p.C[m] and p.C::m do.
 var javaClass = regexp.MustCompile(`^([\pL\d_$]+\.)*\p{Lu}[\pL\d_$]*$`)
 
-func (r *majorReader) noteTests() {
+// describeTests gives the tests their times, and notes how they differ from a suite's.
+func (r *majorReader) describeTests() {
 	if r.paths["testmap"] == "" {
 		r.notef("with no testMap.csv, tests that kill nothing are missing, so faults will seem easier to find")
 		return
@@ -367,7 +367,10 @@ func (r *majorReader) noteTests() {
 	classes := slices.DeleteFunc(slices.Clone(r.Tests()), func(name string) bool { return !javaClass.MatchString(name) })
 	const remedy = " (for a test for each method, run Major with testOrder=sort_methods)"
 	r.noteAll(classes, "test is a whole class"+remedy, "tests are each a whole class"+remedy)
-	if len(r.seconds) > 0 {
+	if slices.ContainsFunc(r.seconds, math.IsNaN) {
+		r.notef("run times are not kept, since Runtime in testMap.csv is not always a whole number of milliseconds")
+	} else if len(r.seconds) > 0 {
 		r.notef("Runtime in testMap.csv is taken to be in milliseconds")
+		r.setRoundedSeconds(r.seconds)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"onoff/datasets"
 	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // Limits on a Stryker report, and on one test, mutant or source file in it.
@@ -131,7 +132,7 @@ func (report *strykerReport) readMutant(f *jsonFile, file string) error {
 		return err
 	}
 	kept := &strykerMutant{
-		id: strings.TrimSpace(string(m.ID)), file: file, status: m.Status, static: m.Static, completed: m.TestsCompleted,
+		id: strings.TrimSpace(string(m.ID)), file: file, status: strykerStatus(m.Status), static: m.Static, completed: m.TestsCompleted,
 		killers: report.numbers(m.KilledBy), reaches: report.numbers(m.CoveredBy), listsReaches: m.CoveredBy != nil,
 	}
 	// Stryker.NET shows only here that it ran no test on a mutant.
@@ -142,6 +143,15 @@ func (report *strykerReport) readMutant(f *jsonFile, file string) error {
 	}
 	report.mutants = append(report.mutants, kept)
 	return report.withinLimits(f)
+}
+
+// strykerStatus returns the schema's spelling of a status that we act on.
+func strykerStatus(written string) string {
+	statuses := []string{"Killed", "Survived", "NoCoverage", "Timeout"}
+	if at := table.Index(statuses, written); at >= 0 {
+		return statuses[at]
+	}
+	return written
 }
 
 func (report *strykerReport) numbers(ids []string) []int32 {
