@@ -15,6 +15,8 @@ import (
 )
 
 const smallStudy = `
+cost = "executions"
+paper = {}
 repetitions = 12
 histories = 3
 splits = 3
@@ -131,7 +133,7 @@ func TestTablesAgreeWithTheRawValues(t *testing.T) {
 	check("difference", pair.Numbers("difference")[0], mean("on-off", "faults")-mean("full", "faults"))
 	claims := c.tables.Table("claims")
 	for claim, want := range map[string]string{
-		"On tcas, full, with 3 times the budget, beats on-off": "reproduced",
+		"On tcas, full beats on-off": "reproduced",
 		"On tcas, on-off ends within one fault of full":        "not reproduced",
 	} {
 		if got := claims.Where("claim", claim).Texts("verdict"); !slices.Equal(got, []string{want}) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"runtime"
+	"slices"
+	"strings"
 
 	"onoff/figures"
 	"onoff/pipeline/config"
@@ -29,18 +31,45 @@ func (s style) figures() figures.Style {
 
 // render draws a study's page and writes its tables.
 type render struct {
-	Page  Page
-	Sweep sweepSection
-	Title string
-	Style style
+	Page       Page
+	Variations variations
+	Title      string
+	Style      style
 }
 
 func (t render) Run(c *work.Context) (work.Files, error) {
 	report := t.Page.Compose(c)
 	report.Title = cmp.Or(t.Title, report.Title)
-	report.Sections = append(report.Sections, t.Sweep.compose(c)...)
+	report.Sections = append(report.Sections, t.Variations.compose(c)...)
 	files, err := figures.Render(c, report, t.Style.figures(), runtime.GOMAXPROCS(0))
 	return files, t.Style.cfg.Locate(err)
+}
+
+// renderDetail draws a page of its own.
+type renderDetail struct {
+	Detail Detail
+	Title  string
+	Style  style
+}
+
+func (t renderDetail) Run(c *work.Context) (work.Files, error) {
+	report, page := t.Detail.Page.Compose(c)
+	report.Title = cmp.Or(t.Title, report.Title)
+	return figures.RenderPage(report, page, t.Style.figures())
+}
+
+// checkFigures refuses a name in the config's figures.show that the run cannot draw.
+func checkFigures(cfg *config.Config, drawn map[string][]string) error {
+	drawn = maps.Collect(maps.All(drawn))
+	series := slices.Concat(slices.Collect(maps.Values(drawn))...)
+	for setting, values := range cfg.Sweep {
+		names := slices.Clone(series)
+		for _, value := range values {
+			names = append(append(names, string(value)), strings.Split(string(value), ",")...)
+		}
+		drawn[sweepFigureName(setting)] = names
+	}
+	return cfg.Locate(cfg.Figures.Check(drawn))
 }
 
 // summarise gives the terminal its headlines.

@@ -39,8 +39,9 @@ type Variant struct {
 
 // A Report is what a study has to show, for the pipeline to render and publish.
 type Report struct {
-	Page  Page
-	Files []work.Ref[work.Files] // further outputs
+	Page    Page
+	Details []Detail
+	Files   []work.Ref[work.Files] // further outputs
 	// Labels gives the text to show for names that the config does not label.
 	Labels map[string]string
 	// Figures lists, by name, the figures that the run may draw and the series that
@@ -58,6 +59,15 @@ type Page interface {
 	Summary(c *work.Context) (string, error)
 }
 
+// A Detail is a page of its own, such as one subject's, which is rendered by itself.
+type Detail struct {
+	Name string
+	Page interface {
+		// Compose returns the page, and what it has in common with the report.
+		Compose(c *work.Context) (figures.Report, figures.Page)
+	}
+}
+
 // PlanWork returns all the work that a study's config asks for.
 func PlanWork(study Study) (*work.Plan, error) {
 	cfg, files := study.Common(), &sources.Set{}
@@ -73,11 +83,18 @@ func PlanWork(study Study) (*work.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	rendered := work.AddLocal("render", "report", render{report.Page, planSweep(base, variants), cfg.Title, style{cfg, report.Labels}})
+	if err := checkFigures(cfg, report.Figures); err != nil {
+		return nil, err
+	}
+	look := style{cfg, report.Labels}
+	rendered := work.AddLocal("render", "report", render{report.Page, planVariations(cfg, base, variants), cfg.Title, look})
 	all := &work.Plan{
 		Outputs: []*work.Unit{rendered.Unit()},
 		Summary: work.AddLocal("render", "summary", summarise{report.Page}).Unit(),
 		Sources: files.List(),
+	}
+	for _, detail := range report.Details {
+		all.Outputs = append(all.Outputs, work.AddLocal("render", detail.Name, renderDetail{detail, cfg.Title, look}).Unit())
 	}
 	for _, further := range report.Files {
 		all.Outputs = append(all.Outputs, further.Unit())

@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -43,6 +44,7 @@ type Sessions struct {
 	// Second is a further session on the same subject, on which the first draw's
 	// models can be tested. A real log has none.
 	Second []byte
+	Notes  []string // on what reading a real log left out
 }
 
 // Draw returns one draw.
@@ -53,6 +55,7 @@ func (s Sessions) Draw(draw int) (*datasets.Log, error) {
 // pastEntry is a Past with what only planning needs.
 type pastEntry struct {
 	Past
+	group      string
 	simulated  *outline // nil for a log
 	techniques []string // of a simulated session
 }
@@ -60,28 +63,41 @@ type pastEntry struct {
 // draws returns how many times a simulated history is drawn.
 func (s *Study) draws() int { return min(s.Histories, s.Repetitions) }
 
-func (s *Study) planHistory(files *sources.Set) ([]pastEntry, error) {
-	var history []pastEntry
+func (p *Plan) planHistory(files *sources.Set) error {
+	s := p.Study
 	for i, entry := range s.History {
-		path := fmt.Sprintf("history.%d", i)
-		h, err := s.planPast(files, path, entry)
-		if err != nil {
-			return nil, err
+		path, subjects := fmt.Sprintf("history.%d", i), []*outline{nil}
+		var err error
+		if entry.Subject != "" {
+			if subjects, err = s.open(files, path+".subject", entry.Subject); err != nil {
+				return err
+			}
 		}
-		if slices.ContainsFunc(history, func(other pastEntry) bool { return other.Name == h.Name }) {
-			return nil, s.Errorf(path, "two [[history]] tables are named %q: rename a folder or log, or remove one", h.Name)
+		var lacks []error
+		for _, subject := range subjects {
+			h, err := s.planPast(files, path, entry, subject)
+			if lacking, ok := errors.AsType[lack](err); ok {
+				lacks, p.notes = append(lacks, lacking), append(p.notes, Notef("The history leaves out %s: %s.", subject.source.Name, lacking.reason))
+				continue
+			}
+			if err != nil {
+				return err
+			}
+			if slices.ContainsFunc(p.history, func(other pastEntry) bool { return other.Name == h.Name }) {
+				return s.Errorf(path, "two [[history]] tables are named %q: rename a folder or log, or remove one", h.Name)
+			}
+			p.history, p.History = append(p.history, h), append(p.History, h.Past)
 		}
-		history = append(history, h)
+		if len(lacks) == len(subjects) {
+			return lacks[0]
+		}
 	}
-	return history, nil
+	return nil
 }
 
-func (s *Study) planPast(files *sources.Set, path string, entry HistoryEntry) (h pastEntry, err error) {
-	var subject *outline
-	if entry.Subject != "" {
-		if subject, err = s.open(files, path+".subject", entry.Subject); err != nil {
-			return h, err
-		}
+// planPast plans one past session. Its subject is nil if the entry has only a log.
+func (s *Study) planPast(files *sources.Set, path string, entry HistoryEntry, subject *outline) (h pastEntry, err error) {
+	if h.group = entry.Group; subject != nil {
 		h.Metrics = subject.source.Metrics
 	}
 	if entry.Metrics != "" {
@@ -105,8 +121,8 @@ func (s *Study) planPast(files *sources.Set, path string, entry HistoryEntry) (h
 	if h.techniques, err = s.historyTechniques(path, entry, subject); err != nil {
 		return h, err
 	}
-	h.Sessions = work.AddLocal("history", h.Name, drawSessions{subject.forTechniques(h.techniques), s.Seed, entry.Budget, h.techniques, s.draws()})
-	return h, nil
+	h.Sessions = work.AddLocal("history", h.Name, drawSessions{subject.forTechniques(h.techniques), s.Seed, s.Cost, entry.Budget, h.techniques, s.draws()})
+	return h, s.requireCost(subject)
 }
 
 // logName is the log's file name, with its folder's if another log has the same.
@@ -157,14 +173,15 @@ func (t readLog) Run(*work.Context) (Sessions, error) {
 	}
 	log.Name = t.Log
 	stored, err := log.MarshalArrow()
-	return Sessions{Draws: [][]byte{stored}}, err
+	return Sessions{Draws: [][]byte{stored}, Notes: log.Notes}, err
 }
 
 // drawSessions simulates past sessions, in which each test's technique is picked at random.
 type drawSessions struct {
 	Subject    Subject
 	Seed       int64
-	Budget     int
+	Cost       session.Cost
+	Budget     Budget
 	Techniques []string
 	Histories  int
 }
@@ -178,12 +195,16 @@ func (t drawSessions) Run(c *work.Context) (all Sessions, err error) {
 	if err != nil {
 		return all, err
 	}
-	start, simulator := strategy.Find(strategy.AllRan).For(data, strategy.Setting{}), session.NewSimulator(data, techniques, session.Executions)
+	start, simulator := strategy.Find(strategy.AllRan).For(data, strategy.Setting{}), session.NewSimulator(data, techniques, t.Cost)
+	budget := t.Budget.On(data, t.Cost).Amount
 	play := func(draw string) ([]byte, error) {
 		key := stream.Seed(t.Seed).For("history", data.Name, draw)
-		played, err := simulator.Play(start(nil, key), float64(t.Budget), key.Rand())
+		played, err := simulator.Play(start(nil, key), budget, key.Rand())
 		if err != nil {
 			return nil, err
+		}
+		if len(played.Log) == 0 {
+			return nil, input.Errorf("", 0, "a session of the history ran no test on %s, since the first did not fit in its budget of %g seconds: raise that budget", data.Name, budget)
 		}
 		return session.Transcribe(data, techniques, played.Log).MarshalArrow()
 	}

@@ -1,12 +1,13 @@
 package benchmark
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
+	"onoff/experiments/session"
+	"onoff/experiments/strategy"
 	"onoff/figures"
 	"onoff/figures/results"
 	"onoff/pipeline"
@@ -14,20 +15,24 @@ import (
 	"onoff/pipeline/work"
 )
 
+// A Setup is what every page of a report knows of the study.
+type Setup struct {
+	Cost       session.Cost
+	Strategies []string
+	Baseline   string
+	Leader     string // whose comparisons are shown: the goals' strategy, or else the baseline
+	Margin     float64
+}
+
 // A Page arranges the result tables for readers.
 type Page struct {
-	Tables       []pipeline.Tables // those of a later one replace those of an earlier one
+	Setup
+	Tables       []pipeline.Tables // a later one's tables replace an earlier one's of the same name
 	Sessions     pipeline.Tables
 	Seed         int64
 	Repetitions  int
-	Notes        []string
-	Leader       string // the strategy that the goals are about
 	Significance float64
-}
-
-// Report implements pipeline.Plan.
-func (p *Plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
-	return pipeline.Report{Page: p.Page(variants), Labels: p.Labels()}, nil
+	Notes        []string // the config's
 }
 
 // Of returns the plan of a variant of this study, or of one that builds on it.
@@ -37,16 +42,51 @@ func Of(variant pipeline.Variant) *Plan {
 
 func (p *Plan) benchmark() *Plan { return p }
 
-// Page plans the page of the comparison.
-func (p *Plan) Page(variants []pipeline.Variant) Page {
-	s, all := p.Study, []variantTargets{{config.Unvaried, p.Targets}}
+// Report implements pipeline.Plan. Its Page is a [Page].
+func (p *Plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
+	s, sessions := p.Study, []variantTargets{{config.Unvaried, p.Targets}}
 	for _, v := range variants {
-		all = append(all, variantTargets{v.Name, Of(v).Targets})
+		sessions = append(sessions, variantTargets{v.Name, Of(v).Targets})
 	}
-	return Page{
-		Tables: []pipeline.Tables{p.Tables()}, Sessions: work.AddLocal("export", "sessions", exportSessions{all}),
-		Seed: s.Seed, Repetitions: s.Repetitions, Notes: s.Notes, Leader: cmp.Or(s.Goals, &Goals{}).Strategy, Significance: s.Significance,
+	setup := Setup{Cost: s.Cost, Strategies: p.Strategies, Baseline: p.Baseline, Leader: p.Baseline, Margin: s.Margin}
+	if s.Goals != nil && slices.Contains(p.Strategies, s.Goals.Strategy) {
+		setup.Leader = s.Goals.Strategy
 	}
+	each, all := p.Tables()
+	report := pipeline.Report{Labels: p.labels(), Figures: map[string][]string{}, Page: Page{
+		Setup: setup, Tables: []pipeline.Tables{all}, Sessions: work.AddLocal("export", "sessions", exportSessions{sessions}),
+		Seed: s.Seed, Repetitions: s.Repetitions, Significance: s.Significance, Notes: s.Notes,
+	}}
+	for _, name := range figureNames {
+		report.Figures[name] = p.Strategies
+	}
+	for i := 0; len(each) > 1 && i < len(each); i++ {
+		t := p.Targets[i]
+		var notes []string
+		for _, n := range p.targets[i].notes {
+			notes = append(notes, n.Before+n.Subject+n.After)
+		}
+		report.Details = append(report.Details, pipeline.Detail{Name: t.Name, Page: subjectPage{setup, t.Name, t.Group, each[i], notes}})
+	}
+	return report, nil
+}
+
+// labels states full's larger budget in its label.
+func (p *Plan) labels() map[string]string {
+	var paces []int
+	for _, t := range p.Targets {
+		if at := slices.IndexFunc(t.Runs, func(r Run) bool { return r.Name == strategy.Full }); at >= 0 {
+			paces = append(paces, t.Runs[at].Pace)
+		}
+	}
+	unit := Axis(p.Study.Cost)
+	switch {
+	case len(paces) == 0 || slices.Max(paces) == 1:
+		return nil
+	case slices.Min(paces) == slices.Max(paces):
+		return map[string]string{strategy.Full: fmt.Sprintf("full (%d× %s)", paces[0], unit)}
+	}
+	return map[string]string{strategy.Full: "full (more " + unit + ")"}
 }
 
 // A Composer builds the sections for which a run has tables.
@@ -69,24 +109,75 @@ func (p Page) Composer(c *work.Context) Composer {
 // Compose implements pipeline.Page.
 func (p Page) Compose(ctx *work.Context) figures.Report {
 	c := p.Composer(ctx)
-	return c.Report(ctx, c.Goals(), c.Data(), c.Ranks(), c.Strategies())
+	return c.Report(ctx, c.Findings(), c.MainFigure(), c.Goals(), c.Overall(), c.Groups(), c.Strategies(), c.Faults(), c.Data())
 }
 
-// Report returns a report with those of the sections that have tables.
-func (c Composer) Report(ctx *work.Context, sections ...figures.Section) figures.Report {
-	r := figures.Report{
-		Title: "Testing strategies compared",
-		Intro: []string{fmt.Sprintf("Each strategy's session was simulated %d times on measured test outcomes, from seed %d. "+
-			"Intervals are 95%% intervals of a mean; where sessions share a history, whole histories are the units.", c.Repetitions, c.Seed)},
-		Series:   c.Set.Table("strategies").Distinct("strategy"),
-		Sections: slices.DeleteFunc(sections, func(s figures.Section) bool { return len(s.Tables) == 0 }),
-		Data:     c.Sessions.Get(ctx),
+// MainFigure returns the name of the figure that shows the whole comparison.
+func (c Composer) MainFigure() string {
+	if len(c.Targets) > 1 {
+		return "overall"
 	}
-	numbers := c.Set.Table("numbers")
+	return "curves"
+}
+
+// Report returns a report that opens with the findings and the named figure of
+// the sections. Sections without tables are left out.
+func (c Composer) Report(ctx *work.Context, findings []string, figure string, sections ...figures.Section) figures.Report {
+	r := c.frame()
+	r.Opening.Paragraphs = findings
+	r.Intro = []string{fmt.Sprintf("Each strategy's session was simulated %d times on each subject's recorded test outcomes, from seed %d. "+
+		"On one subject, an interval is the 95%% interval of a mean over sessions; where sessions share a history, whole histories are the units.", c.Repetitions, c.Seed)}
+	for _, s := range sections {
+		if at := slices.IndexFunc(s.Figures, func(f figures.Figure) bool { return f.Name == figure }); at >= 0 {
+			r.Opening.Figures = append(r.Opening.Figures, s.Figures[at])
+			s.Figures = slices.Delete(s.Figures, at, at+1)
+		}
+		if len(s.Tables) > 0 {
+			r.Sections = append(r.Sections, s)
+		}
+	}
+	strategies, numbers := c.Set.Table("strategies"), c.Set.Table("numbers")
+	r.Data, r.Names = c.Sessions.Get(ctx), slices.Concat(c.Set.Table("subjects").Texts("subject"), strategies.Distinct("group"))
 	for i, name := range numbers.Texts("name") {
 		r.Numbers = append(r.Numbers, figures.Number{Name: name, Value: numbers.Texts("value")[i]})
 	}
+	for row, subject := range strategies.Texts("subject") {
+		if len(c.Targets) > 1 && (row == 0 || strategies.Texts("subject")[row-1] != subject) {
+			r.Pages = append(r.Pages, figures.Page{Name: subject, Group: strategies.Texts("group")[row]})
+		}
+	}
 	return r
+}
+
+// frame returns what the pages of a report have in common.
+func (s Setup) frame() figures.Report {
+	return figures.Report{Title: "Testing strategies compared", Series: s.Strategies}
+}
+
+// Summary implements pipeline.Page.
+func (p Page) Summary(ctx *work.Context) (string, error) {
+	c := p.Composer(ctx)
+	return c.Screen(c.Findings(), c.Set.Table("goals")), nil
+}
+
+// Screen returns the findings, the strategies' results, any verdicts, and what was left out.
+func (c Composer) Screen(findings []string, verdicts *results.Table) string {
+	var screen figures.Screen
+	for _, paragraph := range findings[:min(len(findings), 2)] {
+		screen.Paragraph(paragraph)
+	}
+	headline := View(withSavingText(c.Set.Table("strategies")), c.Facet(), "strategy", "faults_mean", "faults_low", "faults_high", "apfd", "apfdc", "saving")
+	if ranks := c.Set.Table("ranks"); ranks != nil {
+		headline = View(withSavingText(ranks), "strategy", "rank_area", "faults_share", "apfd", "apfdc", "saving", "never_reached")
+	}
+	screen.Table(headline)
+	if verdicts != nil && verdicts.Len() > 0 {
+		screen.Verdicts(verdicts)
+	}
+	if remarks := c.Set.Table("remarks"); remarks != nil {
+		screen.List(remarks.Texts("remark"), "tables/notes.csv")
+	}
+	return string(screen.Bytes())
 }
 
 // Goals returns the section on the config's goals.
@@ -95,49 +186,55 @@ func (c Composer) Goals() figures.Section {
 	if goals == nil {
 		return figures.Section{}
 	}
-	return figures.Section{Heading: "Goals", Tables: []figures.Table{{Data: goals, Caption: "Goals, measured against on-off."}}}
+	return figures.Section{Heading: "Goals", Tables: []figures.Table{{Data: goals, Caption: "Goals, measured against " + c.Baseline + "."}}}
 }
 
-// Data returns the section on the subjects.
+// Data returns the section on the subjects, with all that was left out or assumed.
 func (c Composer) Data() figures.Section {
+	const mostRemarks = 30
 	subjects := c.Set.Table("subjects")
-	s := figures.Section{Heading: "The data", Items: slices.Clone(c.Notes), Tables: []figures.Table{{
+	s := figures.Section{Heading: "The data", Quoted: slices.Clone(c.Notes), Tables: []figures.Table{{
 		Data: subjects, View: Defined(subjects), Caption: "The subject programs.",
-		Note: "Revealed counts the faults that at least one test reveals. Cyclomatic is the mean over functions.",
+		Note: "Revealed counts the faults that at least one test reveals.",
 	}}}
-	if notes := c.Set.Table("notes"); notes != nil {
-		s.Items = append(s.Items, notes.Texts("note")...)
+	if remarks := c.Set.Table("remarks"); remarks != nil {
+		s.Quoted = append(s.Quoted, remarks.Head(mostRemarks).Texts("remark")...)
+		if more := remarks.Len() - mostRemarks; more > 0 {
+			s.Quoted = append(s.Quoted, fmt.Sprintf("%d more notes are in the table notes, and on the subjects' pages.", more))
+		}
+		s.Tables = append(s.Tables, figures.Table{Data: c.Set.Table("notes"), CSVOnly: true, Caption: "All that was left out or assumed, by subject."})
 	}
 	return s
 }
 
-// Summary implements pipeline.Page.
-func (p Page) Summary(ctx *work.Context) (string, error) { return p.Composer(ctx).Headlines("") }
-
-// Headlines returns the strategies' results, then the goals or else the given verdicts, then what was left out.
-func (c Composer) Headlines(verdicts string) (string, error) {
-	headline := View(c.Set.Table("strategies"), "subject", "strategy", "budget", "faults_mean", "faults_low", "faults_high", "saving")
-	if ranks := c.Set.Table("ranks"); ranks != nil {
-		headline = Defined(ranks)
-	}
-	var text bytes.Buffer
-	if err := headline.Write(&text, results.FormatText); err != nil {
-		return "", err
-	}
-	text.WriteByte('\n')
-	if goals := c.Set.Table("goals"); goals == nil {
-		text.WriteString(verdicts)
-	} else if err := goals.Write(&text, results.FormatText); err != nil {
-		return "", err
-	}
-	if notes := c.Set.Table("notes"); notes != nil {
-		text.WriteByte('\n')
-		for _, note := range notes.Texts("note") {
-			fmt.Fprintln(&text, "Note:", note)
-		}
-	}
-	return text.String(), nil
+// subjectPage is one target's detail, in a study of several.
+type subjectPage struct {
+	Setup
+	Name, Group string
+	Tables      pipeline.Tables
+	Notes       []string
 }
+
+func (p subjectPage) Compose(ctx *work.Context) (figures.Report, figures.Page) {
+	c := Composer{Page: Page{Setup: p.Setup}, Set: p.Tables.Get(ctx), Targets: []string{p.Name}}
+	c.Set = slices.DeleteFunc(c.Set, func(t *results.Table) bool { return t.Len() == 0 })
+	found := figures.Section{Heading: "Faults found", Figures: []figures.Figure{c.allCurves()}, Tables: c.strategyTables()}
+	// The first page has these tables whole, as files.
+	found.Tables = slices.DeleteFunc(found.Tables, func(t figures.Table) bool { return t.CSVOnly })
+	found.Tables = append(found.Tables, figures.Table{Data: c.Set.Table("subjects"), View: Defined(c.Set.Table("subjects")), Caption: "The subject."})
+	page := figures.Page{Name: p.Name, Group: p.Group, Intro: c.Findings(), Sections: []figures.Section{found, {Heading: "Each fault", Figures: c.Faults().Figures}}}
+	notes := figures.Section{Heading: "Notes", Quoted: p.Notes}
+	if imported := c.Set.Table("import_notes"); imported != nil {
+		notes.Quoted = append(notes.Quoted, imported.Texts("note")...)
+	}
+	page.Sections = slices.DeleteFunc(append(page.Sections, notes), func(s figures.Section) bool { return len(s.Figures)+len(s.Quoted) == 0 })
+	report := p.frame()
+	report.Names = []string{p.Name, p.Group}
+	return report, page
+}
+
+// MostPanels is the most targets for which a figure has a panel each. Their own pages show more.
+const MostPanels = 12
 
 // Facet returns the column by which a figure has a panel for each target, if there are several.
 func (c Composer) Facet() string {
@@ -145,6 +242,11 @@ func (c Composer) Facet() string {
 		return "subject"
 	}
 	return ""
+}
+
+// CostLabel returns the label of an axis in the unit of the cost.
+func (s Setup) CostLabel() string {
+	return cmp.Or(map[session.Cost]string{session.Seconds: "Seconds of testing"}[s.Cost], "Tests executed")
 }
 
 // Defined returns the table without the numeric columns that hold no value.
@@ -156,11 +258,23 @@ func Defined(t *results.Table) *results.Table {
 
 // View returns those of the named columns that the table has and that hold a value.
 func View(t *results.Table, columns ...string) *results.Table {
-	t = Defined(t)
-	return t.Select(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return !t.Has(name) })...)
+	return Defined(t.Select(slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return !t.Has(name) })...))
 }
 
 // TargetView is View, led by the target's name if there are several.
 func (c Composer) TargetView(t *results.Table, columns ...string) *results.Table {
 	return View(t, append([]string{c.Facet()}, columns...)...)
+}
+
+// withSavingText returns the table with its savings in words, so that "never" shows.
+func withSavingText(t *results.Table) *results.Table {
+	texts := make([]string, t.Len())
+	for row := range texts {
+		texts[row] = savingText(t, row)
+	}
+	worded := results.New(t.Name, t.Columns...)
+	if slices.Contains(texts, never) {
+		*worded.Column("saving") = results.Text("saving").WithTexts(texts)
+	}
+	return worded
 }

@@ -2,15 +2,16 @@ package benchmark
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"onoff/datasets"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
-	"onoff/internal/input"
+	"onoff/experiments/trial"
+	"onoff/internal/table"
 	"onoff/pipeline"
 	"onoff/pipeline/sources"
 )
@@ -20,28 +21,34 @@ type Plan struct {
 	Study   *Study
 	History []Past
 	Targets []Target
+	// Strategies lists those that run on any target. Baseline is one of them.
+	Strategies []string
+	Baseline   string
 
+	notes   []Note
 	history []pastEntry
 	targets []*target
 }
 
 // A Target is a subject on which the strategies are compared, in the form that a task holds.
 type Target struct {
-	Name       string
-	Subject    Subject
-	Seed       int64
-	Budget     int
-	Techniques []string
-	Metrics    []datasets.Metric
-	History    []int    // the past programs that it learns from
-	Notes      []string // what was left out, and why
-	Runs       []Run
+	Name, Group string
+	Subject     Subject
+	Seed        int64
+	Cost        session.Cost
+	Budget      Budget
+	Techniques  []string
+	Metrics     []datasets.Metric
+	History     []int // the past programs that it learns from
+	Runs        []Run
 }
 
 // target is a Target with what only planning needs.
 type target struct {
 	Target
 	outline    *outline
+	entry      int // its [[target]]
+	notes      []Note
 	learning   learningTarget
 	strategies []strategy.Strategy
 }
@@ -56,138 +63,135 @@ func (s *Study) PlanSessions(files *sources.Set, checkpoint float64) (*Plan, err
 	if len(s.Targets) == 0 {
 		return nil, s.Errorf("target", "there is nothing to run: add a [[target]] with a subject and a budget")
 	}
-	p, err := s.newPlan(files)
-	if err != nil {
+	p := &Plan{Study: s}
+	if err := p.planHistory(files); err != nil {
 		return nil, err
 	}
-	for i, entry := range s.Targets {
-		if err := p.addTarget(files, fmt.Sprintf("target.%d", i), entry); err != nil {
-			return nil, err
-		}
+	if err := p.resolveTargets(files); err != nil {
+		return nil, err
+	}
+	if err := p.resolveStrategies(); err != nil {
+		return nil, err
 	}
 	for i, prior := range p.Priors(s.Features) {
 		t := p.targets[i]
 		for _, each := range t.strategies {
-			t.Runs = append(t.Runs, p.planRun(t, each, prior, checkpoint))
+			t.Runs = append(t.Runs, p.planRun(t, each, prior, trial.Options{Checkpoint: checkpoint, SurvivalFaults: s.SurvivalFaults}))
 		}
-		p.Targets = append(p.Targets, t.Target)
+		p.Targets, p.notes = append(p.Targets, t.Target), append(p.notes, t.notes...)
 	}
 	return p, p.checkPools()
 }
 
-func (s *Study) newPlan(files *sources.Set) (*Plan, error) {
-	history, err := s.planHistory(files)
-	p := &Plan{Study: s, history: history}
-	for _, h := range history {
-		p.History = append(p.History, h.Past)
-	}
-	return p, err
-}
-
-func (p *Plan) addTarget(files *sources.Set, path string, entry TargetEntry) error {
-	s := p.Study
-	subject, err := s.open(files, path+".subject", entry.Subject)
-	if err != nil {
-		return err
-	}
-	t := &target{outline: subject, learning: p.learningTarget(subject)}
-	t.Target = Target{
-		Name: subject.source.Name, Subject: subject.Subject, Seed: s.Seed, Budget: entry.Budget,
-		Metrics: subject.source.Metrics, History: t.learning.history(len(p.History)),
-	}
-	if slices.ContainsFunc(p.targets, func(other *target) bool { return other.Name == t.Name }) {
-		return s.Errorf(path, "two targets are named %q; to compare budgets, use [sweep]", t.Name)
-	}
-	for _, i := range t.learning.Without {
-		// With several targets, each serving as the others' history is the design.
-		if h := p.history[i]; len(s.Targets) == 1 || h.simulated.source != subject.source {
-			t.note("%s was left out of the history of %s: it has the target's own faults.", h.Name, t.Name)
+// resolveTargets opens every target, and leaves out those that lack what the config asks for.
+func (p *Plan) resolveTargets(files *sources.Set) error {
+	s, named := p.Study, map[string]bool{}
+	var all []*target
+	for i, entry := range s.Targets {
+		path := fmt.Sprintf("target.%d", i)
+		subjects, err := s.open(files, path+".subject", entry.Subject)
+		if err != nil {
+			return err
+		}
+		for _, subject := range subjects {
+			name := subject.source.Name
+			if named[name] {
+				return s.Errorf(path, "two targets are named %q; to compare budgets, use [sweep]", name)
+			}
+			named[name], all = true, append(all, &target{outline: subject, entry: i, Target: Target{
+				Name: name, Group: entry.Group, Subject: subject.Subject, Seed: s.Seed, Cost: s.Cost, Budget: entry.Budget, Metrics: subject.source.Metrics,
+			}})
 		}
 	}
-	p.targets = append(p.targets, t)
-	if err := s.resolveTechniques(t, path, entry); err != nil {
-		return err
+	p.shareGroups(all)
+	var firstLack error
+	for _, t := range all {
+		p.separate(t)
+		err := cmp.Or(s.requireCost(t.outline), s.resolveTechniques(t), p.checkSelection(t.learning))
+		if lacking, ok := errors.AsType[lack](err); ok {
+			firstLack, p.notes = cmp.Or(firstLack, err), append(p.notes, Notef("The comparison leaves out %s: %s.", t.Name, lacking.reason))
+		} else if err != nil {
+			return err
+		} else {
+			p.targets = append(p.targets, t)
+		}
 	}
-	return cmp.Or(s.resolveStrategies(t), p.checkSelection(t.learning))
+	if len(p.targets) == 0 {
+		return firstLack
+	}
+	return nil
 }
 
-func (t *target) note(format string, args ...any) {
-	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+// shareGroups gives a subject that is both a target and in the history the group
+// that either entry names, and spells each group in one way.
+func (p *Plan) shareGroups(targets []*target) {
+	groups, spellings := map[*sources.Subject]string{}, map[string]string{}
+	each := func(visit func(subject *outline, group *string)) {
+		for _, t := range targets {
+			visit(t.outline, &t.Group)
+		}
+		for i := range p.history {
+			visit(p.history[i].simulated, &p.history[i].group)
+		}
+	}
+	each(func(subject *outline, group *string) {
+		key := table.Key(*group)
+		spellings[key] = cmp.Or(spellings[key], *group)
+		if *group = spellings[key]; subject != nil {
+			groups[subject.source] = cmp.Or(groups[subject.source], *group)
+		}
+	})
+	each(func(subject *outline, group *string) {
+		if subject != nil {
+			*group = cmp.Or(*group, groups[subject.source])
+		}
+	})
 }
 
-// learningTarget leaves out the sessions that would show a strategy the target's own faults.
-func (p *Plan) learningTarget(subject *outline) learningTarget {
-	l := learningTarget{Metrics: subject.source.Metrics}
+// separate leaves out of a target's history the sessions that would show a
+// strategy its own faults: those of its group, and those on any copy of it.
+func (p *Plan) separate(t *target) {
+	t.learning.Metrics = t.Metrics
 	for i, h := range p.history {
-		if h.simulated != nil && h.simulated.source.SameFaults(subject.source) {
-			l.Without = append(l.Without, i)
+		ownGroup := t.Group != "" && h.group == t.Group
+		if !ownGroup && (h.simulated == nil || !h.simulated.source.SameFaults(t.outline.source)) {
+			continue
+		}
+		t.learning.Without = append(t.learning.Without, i)
+		// That targets serve as each other's history is the design, and needs no note.
+		if alone := len(p.Study.Targets) == 1 && !p.Study.IsPattern(p.Study.Targets[0].Subject); !ownGroup && (alone || h.simulated.source != t.outline.source) {
+			t.notes = append(t.notes, Note{h.Name + " was left out of the history of ", t.Name, ": it has the target's own faults."})
 		}
 	}
-	return l
+	t.History = t.learning.history(len(p.history))
 }
 
-func (s *Study) resolveTechniques(t *target, path string, entry TargetEntry) (err error) {
-	switch {
+func (s *Study) resolveTechniques(t *target) (err error) {
+	switch entry := s.Targets[t.entry]; {
 	case entry.Techniques != nil:
-		t.Techniques, err = s.require(t.outline, path+".techniques", entry.Techniques)
+		t.Techniques, err = s.require(t.outline, fmt.Sprintf("target.%d.techniques", t.entry), entry.Techniques)
+		if lacking, ok := errors.AsType[lack](err); ok && !s.IsPattern(entry.Subject) {
+			return lacking.error // it was asked of this very subject
+		}
 	case s.Techniques != nil:
 		t.Techniques, err = s.require(t.outline, "techniques", s.Techniques)
 	default:
 		t.Techniques = session.Defaults(&t.outline.suite)
 		for _, name := range []string{session.Coverage, session.Robustness} {
-			if reason := session.Unsupported(&t.outline.suite, name); reason != nil {
-				t.note("The technique %s was left out on %s: %v.", name, t.Name, reason)
+			if session.Unsupported(&t.outline.suite, name) != nil {
+				t.notes = append(t.notes, leftOut("technique", name, t.Name, whyNot(t.outline, name)))
 			}
 		}
 	}
 	return err
 }
 
-func (s *Study) resolveStrategies(t *target) error {
-	if s.Strategies == nil {
-		t.addDefaultStrategies()
+// whyNot says why a subject lacks a technique, in the same words for every subject.
+func whyNot(o *outline, technique string) error {
+	if technique == session.Coverage {
+		return session.Unsupported(&o.suite, technique)
 	}
-	suite := &t.outline.suite
-	for i, name := range s.Strategies {
-		path := fmt.Sprintf("strategies.%d", i)
-		found := strategy.Find(name)
-		if found.Kind == strategy.OneTechnique {
-			found = strategy.Find(t.outline.spelling(name))
-		}
-		known := slices.Concat(strategy.Names(), session.Supported(suite), []string{session.Coverage, session.Robustness})
-		if !slices.Contains(known, found.Name) && suite.FindPool(name) < 0 {
-			return s.Errorf(path, "%q is neither a strategy nor a pool of %s; the nearest known name is %q (strategies: %s)",
-				name, t.Name, input.Nearest(name, known), strings.Join(strategy.Names(), ", "))
-		}
-		if reason := found.Unsupported(suite, len(t.History) > 0); reason != nil {
-			return s.Errorf(path, "strategy %q cannot run on %s: %v", name, t.Name, reason)
-		}
-		if slices.ContainsFunc(t.strategies, func(other strategy.Strategy) bool { return other.Name == found.Name }) {
-			return s.Errorf(path, "strategy %q is listed twice", found.Name)
-		}
-		t.strategies = append(t.strategies, found)
-	}
-	return nil
-}
-
-// addDefaultStrategies adds each technique alone and the ways to combine them, as far as they can run.
-func (t *target) addDefaultStrategies() {
-	names := []string{strategy.OnOff}
-	for _, technique := range t.Techniques {
-		if strategy.Find(technique).Kind != strategy.OneTechnique {
-			t.note("The pool %s of %s was not run alone: a strategy has that name.", technique, t.Name)
-		} else {
-			names = append(names, technique)
-		}
-	}
-	for _, name := range append(names, strategy.AllRan, strategy.Full, strategy.PureOnline, strategy.PureOffline) {
-		found := strategy.Find(name)
-		if reason := found.Unsupported(&t.outline.suite, len(t.History) > 0); reason != nil {
-			t.note("The strategy %s was left out on %s: %v.", name, t.Name, reason)
-		} else {
-			t.strategies = append(t.strategies, found)
-		}
-	}
+	return errors.New("it has no test in a pool of that name")
 }
 
 // checkPools refuses changes to pools that no session would draw from.

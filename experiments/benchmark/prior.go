@@ -172,6 +172,12 @@ func (t gatherLessons) Run(c *work.Context) (lessons []offline.Lesson, err error
 // checkSelection refuses a procedure that the target's history cannot support.
 func (p *Plan) checkSelection(l learningTarget) error {
 	switch s, history := p.Study, l.history(len(p.History)); {
+	case s.Predictor != "":
+		var names []string
+		for _, i := range history {
+			names = append(names, p.History[i].Name)
+		}
+		return s.Known("predictor", "in the history of every target", s.Predictor, names)
 	case s.Selection != offline.Zimmermann:
 		return nil
 	case len(history) < offline.MinZimmermannPrograms:
@@ -199,17 +205,19 @@ func Distances(target []datasets.Metric, history []Past, among []int) []float64 
 func (s *Study) LivePrior(ctx context.Context) (*offline.Prior, error) {
 	first, files := *s, &sources.Set{}
 	first.Histories = 1
-	p, err := first.newPlan(files)
-	if err != nil {
+	p := &Plan{Study: &first}
+	if err := p.planHistory(files); err != nil {
 		return nil, err
 	}
 	t := &target{}
 	if len(s.Targets) > 0 {
-		subject, err := s.open(files, "target.0.subject", s.Targets[0].Subject)
+		subjects, err := s.open(files, "target.0.subject", s.Targets[0].Subject)
 		if err != nil {
 			return nil, err
 		}
-		t.learning = p.learningTarget(subject)
+		t.outline, t.Group, t.Metrics = subjects[0], s.Targets[0].Group, subjects[0].source.Metrics
+		p.shareGroups([]*target{t})
+		p.separate(t)
 	}
 	if len(t.learning.Without) == len(p.History) {
 		return nil, nil

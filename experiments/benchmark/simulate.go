@@ -3,6 +3,7 @@ package benchmark
 import (
 	"fmt"
 
+	"onoff/datasets"
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/stats"
@@ -23,16 +24,16 @@ type Run struct {
 	Blocks      []pipeline.Tables
 }
 
-func (p *Plan) planRun(t *target, s strategy.Strategy, lessons work.Ref[[]offline.Lesson], checkpoint float64) Run {
+func (p *Plan) planRun(t *target, s strategy.Strategy, lessons work.Ref[[]offline.Lesson], options trial.Options) Run {
 	task := simulate{
 		Subject: t.Subject, Seed: t.Seed, Strategy: s.Name, Parameters: s.Parameters(p.Study.Parameters),
-		Budget: t.Budget, Techniques: t.Techniques, Checkpoint: checkpoint,
+		Cost: t.Cost, Budget: t.Budget, Techniques: t.Techniques, Options: options,
 	}
 	if s.Kind == strategy.OneTechnique {
 		task.Techniques = []string{s.Name}
 		task.Subject = t.Subject.forTechniques(task.Techniques)
 	}
-	run, histories := Run{Name: s.Name, Kind: s.Kind, UsesHistory: s.History != strategy.IgnoresHistory, Pace: s.Pace(len(t.Techniques))}, 1
+	run, histories := Run{Name: p.spelling(s.Name), Kind: s.Kind, UsesHistory: s.History != strategy.IgnoresHistory, Pace: s.Pace(len(t.Techniques))}, 1
 	if run.UsesHistory && lessons.Unit() != nil {
 		task.Lessons, histories = lessons, p.drawsFor(t.learning)
 	}
@@ -49,9 +50,10 @@ type simulate struct {
 	Seed        int64
 	Strategy    string
 	Parameters  strategy.Parameters // only those that it reads
-	Budget      int
+	Cost        session.Cost
+	Budget      Budget
 	Techniques  []string
-	Checkpoint  float64
+	Options     trial.Options
 	Lessons     work.Ref[[]offline.Lesson] // none if it has no history
 	Repetitions []trial.Batch
 }
@@ -65,12 +67,12 @@ func (t simulate) Run(c *work.Context) (results.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, seed := strategy.Find(t.Strategy), stream.Seed(t.Seed)
+	s, seed, budget := strategy.Find(t.Strategy), stream.Seed(t.Seed), t.Budget.On(data, t.Cost)
 	prepared := trial.Trial{
-		Subject: data, Techniques: techniques, Budget: t.Budget, Pace: s.Pace(len(techniques)), Checkpoint: t.Checkpoint,
+		Subject: data, Techniques: techniques, Budget: budget, Pace: s.Pace(len(techniques)), Options: t.Options,
 		Stream: seed.For("session", data.Name, s.Name),
 		Start: s.For(data, strategy.Setting{
-			Techniques: techniques, Cost: session.Executions, Budget: float64(t.Budget), Parameters: t.Parameters, Stream: seed.For("prepare", data.Name, s.Name),
+			Techniques: techniques, Cost: t.Cost, Budget: budget.Amount, Parameters: t.Parameters, Stream: seed.For("prepare", data.Name, s.Name),
 		}),
 	}
 	if t.Lessons.Unit() != nil {
@@ -88,12 +90,16 @@ type Outcome struct {
 // Outcomes are how each strategy did on a target.
 type Outcomes struct {
 	Target
-	All []Outcome
+	Data     *datasets.Subject
+	Revealed []int32 // the faults that some test reveals
+	Budget   trial.Budget
+	All      []Outcome
 }
 
 // Outcomes sums up the target's sessions, holding one block at a time.
 func (t Target) Outcomes(c *work.Context) Outcomes {
-	o := Outcomes{Target: t}
+	data := t.Subject.Data.Get(c).Subject
+	o := Outcomes{Target: t, Data: data, Revealed: trial.Revealed(data), Budget: t.Budget.On(data, t.Cost)}
 	for _, run := range t.Runs {
 		outcome := trial.NewOutcome()
 		for _, block := range run.Blocks {

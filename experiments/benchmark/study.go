@@ -24,6 +24,7 @@ import (
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
+	"onoff/internal/tomlfile"
 	"onoff/pipeline/config"
 )
 
@@ -32,15 +33,23 @@ var Kind = config.Kind{
 	Keys:    []string{"target"},
 	New:     func() config.Settings { return New() },
 	Aliases: map[string]string{"budget": "target.budget"},
-	Fixed:   []string{"goals"},
+	Fixed:   []string{"goals", "margin"},
+	// Release 0.1.0 had no other cost.
+	Upgrade: func(f *tomlfile.File) { f.Default("cost", string(session.Executions)) },
 }
 
 // A Study states the comparison. docs/config.md describes each key.
 type Study struct {
 	config.Config
-	Histories  int      `toml:"histories"`
-	Strategies []string `toml:"strategies,omitempty"` // nil for each target's defaults
-	Techniques []string `toml:"techniques,omitempty"` // nil for each subject's defaults
+	Cost       session.Cost `toml:"cost"`
+	Histories  int          `toml:"histories"`
+	Strategies []string     `toml:"strategies,omitempty"` // nil for each target's defaults
+	Techniques []string     `toml:"techniques,omitempty"` // nil for each subject's defaults
+	Baseline   string       `toml:"baseline,omitempty"`   // empty for the first of usualBaselines that runs
+	// Margin is the share of the revealed faults within which two strategies are level.
+	Margin          float64 `toml:"margin"`
+	MergeDuplicates bool    `toml:"merge_duplicates"`
+	SurvivalFaults  int     `toml:"survival_faults"`
 	strategy.Parameters
 	offline.Settings
 	offline.Procedure
@@ -56,33 +65,37 @@ type Study struct {
 // With a log, the subject only names the program and gives its static metrics.
 type HistoryEntry struct {
 	Subject    string   `toml:"subject,omitempty"`
-	Budget     int      `toml:"budget,omitzero"`
+	Budget     Budget   `toml:"budget,omitempty"`
+	Group      string   `toml:"group,omitempty"`
 	Techniques []string `toml:"techniques,omitempty"`
 	Log        string   `toml:"log,omitempty"`
 	Metrics    string   `toml:"metrics,omitempty"`
 }
 
-// A TargetEntry is a subject on which the strategies are compared.
+// A TargetEntry is a subject, or a pattern for several, on which the strategies are compared.
 type TargetEntry struct {
 	Subject    string   `toml:"subject"`
-	Budget     int      `toml:"budget"`
+	Budget     Budget   `toml:"budget"`
+	Group      string   `toml:"group,omitempty"`
 	Techniques []string `toml:"techniques,omitempty"`
 }
 
 // New returns the defaults.
 func New() *Study {
 	return &Study{
-		Config:     config.Defaults(),
-		Histories:  20,
-		Parameters: strategy.DefaultParameters(),
-		Settings:   offline.PaperSettings(),
-		Procedure:  offline.Procedure{Selection: offline.Basic, Learner: offline.AnyLearner},
+		Config:         config.Defaults(),
+		Cost:           session.Tests,
+		Histories:      20,
+		Margin:         0.01,
+		SurvivalFaults: 100,
+		Parameters:     strategy.DefaultParameters(),
+		Settings:       offline.PaperSettings(),
+		Procedure:      offline.Procedure{Selection: offline.Basic, Learner: offline.AnyLearner},
 	}
 }
 
 // Limits on an experiment, well above real use.
 const (
-	maxBudget    = 1_000_000
 	maxHistories = 1000
 	maxSplits    = 100_000
 )
@@ -90,6 +103,9 @@ const (
 // Validate checks all that can be checked without reading a subject.
 func (s *Study) Validate() error {
 	return cmp.Or(
+		s.OneOf("cost", string(s.Cost), session.Costs()...),
+		s.Require("margin", s.Margin > 0 && s.Margin < 1, "between 0 and 1"),
+		s.Require("survival_faults", s.SurvivalFaults >= 0, "at least 0"),
 		s.UpTo("histories", s.Histories, maxHistories),
 		s.UpTo("splits", s.Splits, maxSplits),
 		s.validateParameters(),
@@ -129,9 +145,11 @@ func (s *Study) validateHistory() (err error) {
 		switch {
 		case h.Subject == "" && h.Log == "":
 			err = cmp.Or(err, s.Errorf(path, "a [[history]] needs a subject or a log"))
+		case (h.Log != "" || h.Metrics != "") && s.IsPattern(h.Subject):
+			err = cmp.Or(err, s.Errorf(path+".subject", "a log or a file of metrics is of one program, so subject cannot be a pattern"))
 		case h.Log != "" && h.Techniques != nil:
 			err = cmp.Or(err, s.Errorf(path+".techniques", "a log names its own techniques: remove techniques"))
-		case h.Log == "" || h.Budget != 0:
+		case h.Log == "" || h.Budget != "":
 			err = cmp.Or(err, s.validateSession(path, h.Budget, h.Techniques))
 		}
 	}
@@ -149,9 +167,6 @@ func (s *Study) validateTargets() (err error) {
 	return err
 }
 
-func (s *Study) validateSession(path string, budget int, techniques []string) error {
-	if budget == 0 {
-		return s.Errorf(path+".budget", "a budget of at least 1 test is needed")
-	}
-	return cmp.Or(s.UpTo(path+".budget", budget, maxBudget), s.Distinct(path+".techniques", techniques))
+func (s *Study) validateSession(path string, budget Budget, techniques []string) error {
+	return cmp.Or(s.validateBudget(path+".budget", budget), s.Distinct(path+".techniques", techniques))
 }

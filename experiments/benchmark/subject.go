@@ -59,6 +59,9 @@ func (s *Study) outline(files *sources.Set, folder subjects.Folder) (*outline, e
 		return nil, err
 	}
 	o := &outline{Subject: Subject{source.Data, map[string][]string{}}, source: source}
+	if s.MergeDuplicates {
+		o.Data = work.AddLocal("merge", source.Name, mergeDuplicates{source.Data})
+	}
 	for technique, union := range s.Pools[source.Name] {
 		o.Pools[o.spelling(technique)] = union
 	}
@@ -68,13 +71,31 @@ func (s *Study) outline(files *sources.Set, folder subjects.Folder) (*outline, e
 	return o, nil
 }
 
-// open returns the subject that the config names at path.
-func (s *Study) open(files *sources.Set, path, name string) (*outline, error) {
-	folder, err := s.OpenSubject(name)
+// open returns the subject that the config names at path, or all that a pattern matches.
+func (s *Study) open(files *sources.Set, path, name string) ([]*outline, error) {
+	folders, err := s.OpenSubjects(name)
 	if err != nil {
 		return nil, s.Errorf(path, "%v", err)
 	}
-	return s.outline(files, folder)
+	outlines := make([]*outline, len(folders))
+	for i, folder := range folders {
+		if outlines[i], err = s.outline(files, folder); err != nil {
+			return nil, err
+		}
+	}
+	return outlines, nil
+}
+
+// mergeDuplicates counts as one the faults that exactly the same tests reveal.
+type mergeDuplicates struct{ Subject work.Ref[sources.Data] }
+
+func (t mergeDuplicates) Run(c *work.Context) (sources.Data, error) {
+	whole := t.Subject.Get(c)
+	merged := whole.MergeDuplicateFaults()
+	if n := len(whole.Faults) - len(merged.Faults); n > 0 {
+		merged.Notes = append(merged.Notes, fmt.Sprintf("%d of its %d faults are merged into others that the same tests reveal", n, len(whole.Faults)))
+	}
+	return sources.Data{Subject: merged}, nil
 }
 
 // spelling returns the subject's own spelling of a technique's name.
@@ -85,13 +106,25 @@ func (o *outline) spelling(technique string) string {
 	return datasets.TechniqueName(technique)
 }
 
-// require returns the techniques that the config lists at path, all of which must be able to run.
+// A lack is something that a config asks for and one subject does not have.
+// It is an error only if no other subject has it.
+type lack struct {
+	error
+	reason string
+}
+
+func (l lack) Unwrap() error { return l.error }
+
+// require returns the techniques that the config lists at path, or a lack if one cannot run.
 func (s *Study) require(o *outline, path string, written []string) ([]string, error) {
 	var names []string
 	for i, name := range written {
 		name = o.spelling(name)
 		if reason := session.Unsupported(&o.suite, name); reason != nil {
-			return nil, s.Errorf(fmt.Sprintf("%s.%d", path, i), "technique %q cannot run on %s: %v", name, o.source.Name, reason)
+			return nil, lack{
+				s.Errorf(fmt.Sprintf("%s.%d", path, i), "technique %q cannot run on %s: %v", name, o.source.Name, reason),
+				"the technique " + name + " cannot run there",
+			}
 		}
 		if slices.Contains(names, name) {
 			return nil, s.Errorf(fmt.Sprintf("%s.%d", path, i), "technique %q is listed twice", name)
@@ -99,4 +132,12 @@ func (s *Study) require(o *outline, path string, written []string) ([]string, er
 		names = append(names, name)
 	}
 	return names, nil
+}
+
+// requireCost returns a lack if the subject's tests cannot be charged as the config says.
+func (s *Study) requireCost(o *outline) error {
+	if reason := s.Cost.Unsupported(&o.suite); reason != nil {
+		return lack{s.Errorf("cost", "cost %q cannot be charged on %s: %v", s.Cost, o.source.Name, reason), "the run times of the tests are not known"}
+	}
+	return nil
 }

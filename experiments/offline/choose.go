@@ -18,6 +18,7 @@ const (
 type Procedure struct {
 	Selection string `toml:"selection"`
 	Learner   string `toml:"learner"`
+	Predictor string `toml:"predictor,omitempty"` // a program to use in place of the one chosen
 }
 
 // Candidates returns those of the compared learners that the procedure may choose.
@@ -41,18 +42,21 @@ type Choice struct {
 }
 
 // Choose picks the program and learner whose model will guide a session on the
-// target. The predictions must be those of the procedure's learners.
+// target. The predictions must be those of the procedure's learners, and its
+// predictor, if it has one, must be in the target's history.
 func (p Procedure) Choose(target Target, history []*Program, predictions Predictions) (Choice, error) {
 	learners, programs := p.Candidates(history[0].settings.Learners), candidates(history, target.History)
 	metrics := make([][]datasets.Metric, len(target.History))
 	for i, program := range target.History {
 		metrics[i] = history[program].Metrics
 	}
-	if p.Selection == Zimmermann {
+	if p.Selection == Zimmermann && p.Predictor == "" {
 		return zimmermann(Distances(append(metrics, target.Metrics)), target.History, programs, learners, predictions)
 	}
 	choice := Choice{Learner: learners[0]}
-	if distances := DistancesFrom(target.Metrics, metrics); distances != nil {
+	if p.Predictor != "" {
+		choice.Program = slices.IndexFunc(history, func(program *Program) bool { return program.Log.Name == p.Predictor })
+	} else if distances := DistancesFrom(target.Metrics, metrics); distances != nil {
 		choice.Program = nearest(programs, target.History, distances)
 	} else {
 		choice.Program = bestOnOthers(programs, target.History, learners, predictions)

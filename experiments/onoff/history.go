@@ -24,7 +24,7 @@ func (a *analysis) distancesOf(t benchmark.Target) []float64 {
 
 func (a *analysis) distances() *results.Table {
 	t := results.New("distances", results.Text("subject"), results.Text("program"), results.Real("distance", 2), results.Real("paper_distance", 2))
-	for _, target := range a.Targets {
+	for _, target := range a.targets {
 		distances := a.distancesOf(target)
 		for _, i := range nearestFirst(distances) {
 			program, paper := a.History[target.History[i]].Name, math.NaN()
@@ -79,7 +79,10 @@ type choices struct {
 func (p plan) planChoices(variants []pipeline.Variant) (all []choices) {
 	plans := []*benchmark.Plan{p.Plan}
 	for _, v := range variants {
-		plans = append(plans, benchmark.Of(v))
+		// The table has no column for a program or learner that a variant prescribes.
+		if s := benchmark.Of(v).Study; s.Learner == p.Study.Learner && s.Predictor == p.Study.Predictor {
+			plans = append(plans, benchmark.Of(v))
+		}
 	}
 	listed := map[[3]string]bool{}
 	for _, each := range plans {
@@ -91,7 +94,7 @@ func (p plan) planChoices(variants []pipeline.Variant) (all []choices) {
 		for i, t := range each.Targets {
 			for _, timing := range timings {
 				group := [3]string{t.Name, each.Study.Selection, string(timing)}
-				tried := timing == each.Study.Features || each == p.Plan && p.paper != nil && p.paper.Target == t.Name
+				tried := timing == each.Study.Features || each == p.Plan && p.paper != nil && (p.paper.Target == t.Name || p.paper.Target == "" && p.paper.Learner != "")
 				if !tried || len(t.History) == 0 || listed[group] {
 					continue
 				}

@@ -20,8 +20,14 @@ import (
 // weightedMean stands in the column "to" of cross_prediction for all programs together.
 const weightedMean = "weighted mean"
 
-// contestMarks are Table IV's marks for worse, equivalent and better.
-var contestMarks = [...]string{"W", "0", "B"}
+// Table IV's marks.
+const (
+	worse      = "W"
+	equivalent = "0"
+	better     = "B"
+)
+
+var contestMarks = [...]string{worse, equivalent, better}
 
 var timings = []session.Timing{session.Before, session.After}
 
@@ -149,7 +155,8 @@ type learnsFrom struct {
 }
 
 // tabulatePredictions makes the rows of the table cross_prediction: for each
-// target, each program of its history predicting each other.
+// target, each program of its history predicting each other, and their mean.
+// The pairs grow as the cube of the subjects, so a large study has only the means.
 type tabulatePredictions struct {
 	Predictions work.Ref[offline.Predictions]
 	Features    session.Timing
@@ -158,7 +165,8 @@ type tabulatePredictions struct {
 }
 
 func (t tabulatePredictions) Run(c *work.Context) (results.Set, error) {
-	predictions := t.Predictions.Get(c)
+	const mostPairs = 20_000
+	predictions, pairs := t.Predictions.Get(c), len(t.Targets)*len(t.Programs)*len(t.Programs) <= mostPairs
 	table := sessionTable("cross_prediction", results.Text("from"), results.Text("to"), results.Text("learner"), results.Real("balance", 1))
 	for _, target := range t.Targets {
 		for _, from := range target.History {
@@ -168,7 +176,7 @@ func (t tabulatePredictions) Run(c *work.Context) (results.Set, error) {
 				}
 				balances := predictions.From(from, learner)
 				for _, to := range target.History {
-					if to != from {
+					if pairs && to != from {
 						add(t.Programs[to], balances[to])
 					}
 				}

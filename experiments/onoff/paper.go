@@ -1,16 +1,18 @@
 package onoff
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
+	"onoff/experiments/learn"
 	"onoff/figures/results"
 )
 
 // Paper holds the values that a paper printed, to be shown beside ours and
 // judged. No experiment reads them.
 type Paper struct {
-	Target        string         `toml:"target"`
+	Target        string         `toml:"target,omitempty"`
 	Nearest       string         `toml:"nearest,omitempty"`
 	Learner       string         `toml:"learner,omitempty"`
 	TopMetrics    []string       `toml:"top_metrics,omitempty"`
@@ -22,6 +24,15 @@ type Paper struct {
 	// Predicted is the nearest program's weighted Balance on the others, by learner.
 	Predicted map[string]float64      `toml:"predicted,omitempty"`
 	Programs  map[string]PaperProgram `toml:"program,omitempty"`
+	Caveats   Caveats                 `toml:"caveats,omitempty"`
+}
+
+// Caveats say how this experiment's data differ from the authors'. Each is shown
+// with the claims of its kind that are not reproduced.
+type Caveats struct {
+	Strategies []string `toml:"strategies,omitempty"`
+	Learning   []string `toml:"learning,omitempty"`
+	Distances  []string `toml:"distances,omitempty"`
 }
 
 // A PaperProgram is what the paper says of one program.
@@ -52,7 +63,7 @@ func printed(value float64) float64 {
 
 // addPaperValues puts the paper's values beside ours in the tables about learning.
 func (a *analysis) addPaperValues() {
-	t := a.subjects
+	t := a.tables.Table("subjects")
 	added := results.New("", results.Int("paper_faults"), results.Int("paper_lines"), results.Int("paper_functions"), results.Real("paper_cyclomatic", 2))
 	for _, subject := range t.Texts("subject") {
 		p := a.paper.Programs[subject]
@@ -60,9 +71,6 @@ func (a *analysis) addPaperValues() {
 	}
 	t.Add(added.Columns...)
 	paper := a.Paper
-	if paper == nil {
-		return
-	}
 	if t := a.tables.Table("classifiers"); t != nil {
 		addPaperScores(t, paper)
 	}
@@ -74,26 +82,36 @@ func (a *analysis) addPaperValues() {
 	}
 }
 
+// addPaperScores adds Table III. A Balance that does not follow from the printed PD and PF is corrected, and marked.
 func addPaperScores(t *results.Table, paper *Paper) {
+	const roundingError = 0.1
 	added := results.New("", results.Real("paper_pd", 2), results.Real("paper_pf", 2), results.Real("paper_balance", 2))
+	corrections := map[int]string{}
 	for row, subject := range t.Texts("subject") {
 		score := paper.Programs[subject].Classifiers[t.Texts("learner")[row]]
+		if follows := learn.Balance(score.PD, score.PF); score.Balance > 0 && math.Abs(follows-score.Balance) > roundingError {
+			corrections[row] = fmt.Sprintf("Corrected by us. The paper prints %.2f, which does not follow from its PD and PF.", score.Balance)
+			score.Balance = math.Round(100*follows) / 100
+		}
 		added.Row().Real(printed(score.PD)).Real(printed(score.PF)).Real(printed(score.Balance))
 	}
 	t.Add(added.Columns...)
+	for row, note := range corrections {
+		t.Annotate("paper_balance", row, note)
+	}
 }
 
 func addPaperContests(t *results.Table, paper *Paper) {
 	var marks []string
 	for row, subject := range t.Texts("subject") {
-		a, b, mark := t.Texts("a")[row], t.Texts("b")[row], "0"
+		a, b, mark := t.Texts("a")[row], t.Texts("b")[row], equivalent
 		switch {
 		case subject != paper.Nearest || paper.Better == nil:
 			mark = ""
 		case slices.Contains(paper.Better[a], b):
-			mark = "B"
+			mark = better
 		case slices.Contains(paper.Better[b], a):
-			mark = "W"
+			mark = worse
 		}
 		marks = append(marks, mark)
 	}

@@ -10,11 +10,14 @@ package onoff
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
+	"onoff/datasets/subjects"
 	"onoff/experiments/benchmark"
 	"onoff/experiments/learn"
 	"onoff/experiments/session"
+	"onoff/experiments/strategy"
 	"onoff/pipeline"
 	"onoff/pipeline/config"
 	"onoff/pipeline/sources"
@@ -72,34 +75,65 @@ type plan struct {
 
 // Plan implements pipeline.Study.
 func (s *Study) Plan(files *sources.Set) (pipeline.Plan, error) {
-	// The user may replace the paper's target, and readings about its pools then say nothing.
-	if s.IsVariant() && s.Paper != nil && s.Pools[s.Paper.Target] != nil && !slices.ContainsFunc(s.Targets, func(t benchmark.TargetEntry) bool {
-		folder, err := s.OpenSubject(t.Subject)
-		return err == nil && folder.Name == s.Paper.Target
-	}) {
+	if s.IsVariant() && s.Paper != nil && s.rereadsAbsentProgram() {
 		return nil, pipeline.ErrSkip
 	}
 	sessions, err := s.PlanSessions(files, earlyShare)
 	return plan{sessions, s.Paper}, err
 }
 
+// rereadsAbsentProgram reports whether a reading is about one of the paper's programs that the user has replaced.
+func (s *Study) rereadsAbsentProgram() bool {
+	names := func(subject, name string) bool {
+		folders, _ := s.OpenSubjects(subject) // the config's own plan has reported any error
+		return slices.ContainsFunc(folders, func(f subjects.Folder) bool { return f.Name == name })
+	}
+	hasTarget := slices.ContainsFunc(s.Targets, func(t benchmark.TargetEntry) bool { return names(t.Subject, s.Paper.Target) })
+	hasNearest := slices.ContainsFunc(s.History, func(h benchmark.HistoryEntry) bool { return names(h.Subject, s.Paper.Nearest) })
+	return s.Pools[s.Paper.Target] != nil && !hasTarget || s.Predictor != "" && s.Predictor == s.Paper.Nearest && !(hasTarget && hasNearest)
+}
+
 // Report implements pipeline.Plan.
 func (p plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
-	s, comparison := p.Study, p.Page(variants)
-	task := analyse{
-		Paper: p.paper, Settings: s.Settings, Procedure: s.Procedure, Repetitions: s.Repetitions,
-		Comparison: comparison.Tables[0], History: p.History, Targets: p.Targets,
-		Learning: p.planLearning(), Choices: p.planChoices(variants),
+	report, err := p.Plan.Report(variants)
+	if err != nil {
+		return report, err
 	}
-	shown := page{Paper: p.paper, Settings: s.Settings, Selection: s.Selection}
+	s, comparison := p.Study, report.Page.(benchmark.Page)
+	task := analyse{
+		Paper: p.paper, Settings: s.Settings, Procedure: s.Procedure, Margin: s.Margin, Comparison: comparison.Tables[0], History: p.History,
+		Learning: p.planLearning(), Choices: p.planChoices(variants), Readings: []reading{p.reading(config.Unvaried, p.Plan)},
+	}
+	var readings, programs, techniques []string
 	for _, v := range variants {
-		if v.Setting == "" {
-			task.Readings = append(task.Readings, reading{v.Name, benchmark.Of(v).Study.Repetitions, benchmark.Of(v).Targets})
-			shown.Readings = append(shown.Readings, s.Readings[slices.IndexFunc(s.Readings, func(r config.Reading) bool { return r.Name == v.Name })])
+		if v.Setting == "" && p.paper != nil {
+			task.Readings, readings = append(task.Readings, p.reading(v.Name, benchmark.Of(v))), append(readings, v.Name)
 		}
 	}
-	task.HasReadings = len(s.Readings) > 0
+	if p.paper != nil && s.Goals == nil && slices.Contains(p.Strategies, strategy.OnOff) {
+		comparison.Leader = strategy.OnOff
+	}
 	comparison.Tables = append(comparison.Tables, work.AddLocal("analyse", "the paper's tables", task))
-	shown.Page = comparison
-	return pipeline.Report{Page: shown, Labels: p.Labels(), Files: []work.Ref[work.Files]{work.AddLocal("export", "features", exportFeatures{p.History})}}, nil
+	report.Page = page{comparison, p.paper, s.Settings, s.Selection}
+	report.Files = append(report.Files, work.AddLocal("export", "features", exportFeatures{p.History}))
+	for _, past := range p.History {
+		programs = append(programs, past.Name)
+	}
+	for _, t := range p.Targets {
+		techniques = append(techniques, t.Techniques...)
+	}
+	maps.Copy(report.Figures, map[string][]string{
+		"fig1-history": programs, "fig2-allocation": techniques, "fig3-alpha": append(readings, config.Unvaried), "fig6-pure-online-allocation": techniques,
+	})
+	return report, nil
+}
+
+func (p plan) reading(name string, of *benchmark.Plan) reading {
+	s := of.Study
+	r := reading{Name: name, Repetitions: s.Repetitions, Features: s.Features, Targets: of.Targets}
+	r.PapersModel = name != config.Unvaried && s.Predictor != "" && s.Predictor == p.paper.Nearest && s.Learner == p.paper.Learner
+	for _, t := range of.Targets {
+		r.Online = append(r.Online, work.AddLocal("analyse", t.Name+" iterations", tabulateOnline{t}))
+	}
+	return r
 }

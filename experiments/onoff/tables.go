@@ -21,24 +21,25 @@ import (
 
 // analyse makes the paper's tables and judges its claims.
 type analyse struct {
-	Paper       *Paper
-	Settings    offline.Settings
-	Procedure   offline.Procedure
-	Repetitions int
-	Comparison  pipeline.Tables
-	History     []benchmark.Past
-	Targets     []benchmark.Target
-	Learning    []pipeline.Tables
-	Choices     []choices
-	Readings    []reading
-	HasReadings bool
+	Paper      *Paper
+	Settings   offline.Settings
+	Procedure  offline.Procedure
+	Margin     float64
+	Comparison pipeline.Tables
+	History    []benchmark.Past
+	Learning   []pipeline.Tables
+	Choices    []choices
+	Readings   []reading // the config's own first
 }
 
-// A reading is the sessions under another way to read the paper.
+// A reading is the sessions under one way to read the paper.
 type reading struct {
 	Name        string
 	Repetitions int
+	Features    session.Timing
+	PapersModel bool // the paper's program and learner guide on-off
 	Targets     []benchmark.Target
+	Online      []pipeline.Tables // by target
 }
 
 // An analysis is analyse with the results that it needs.
@@ -46,145 +47,140 @@ type analysis struct {
 	analyse
 	c        *work.Context
 	paper    Paper // empty if the config has none
+	targets  []benchmark.Target
 	tables   results.Set
-	subjects *results.Table
 	sessions [][]*datasets.Log // by past program, then draw
 }
 
 func (t analyse) Run(c *work.Context) (results.Set, error) {
+	a := &analysis{analyse: t, c: c, paper: *cmp.Or(t.Paper, &Paper{}), targets: t.Readings[0].Targets}
+	if err := a.readSessions(); err != nil {
+		return nil, err
+	}
 	comparison := t.Comparison.Get(c)
-	a := &analysis{analyse: t, c: c, paper: *cmp.Or(t.Paper, &Paper{}), subjects: comparison.Table("subjects")}
-	for _, past := range t.History {
-		sessions := past.Sessions.Get(c)
-		logs := make([]*datasets.Log, len(sessions.Draws))
-		for draw := range logs {
-			var err error
-			if logs[draw], err = sessions.Draw(draw); err != nil {
-				return nil, err
-			}
+	a.tables = results.Set{comparison.Table("subjects"), comparison.Table("numbers")}
+	for _, name := range []string{"notes", "remarks"} {
+		if earlier := comparison.Table(name); earlier != nil {
+			a.tables = append(a.tables, earlier)
 		}
-		a.sessions = append(a.sessions, logs)
 	}
 	for _, tables := range t.Learning {
 		a.tables.Merge(tables.Get(c))
 	}
-	a.addPaperValues()
-	a.tables = append(a.tables, a.subjects, a.distances(), a.historyCurves(), a.choices(), a.infoGainRanking())
-	notes, numbers := results.New("notes", results.Text("note")), comparison.Table("numbers")
-	if earlier := comparison.Table("notes"); earlier != nil {
-		notes.Append(earlier)
-	}
-	for _, target := range t.Targets {
-		o := target.Outcomes(c)
-		a.tables.Merge(results.Set{allocation(o), alpha(o)})
-		if nearest := nearestFirst(a.distancesOf(target)); len(nearest) > 0 {
-			numbers.Row().Text(target.Name + " nearest").Text(t.History[target.History[nearest[0]]].Name)
-		}
-		if onOff, ok := o.Of(strategy.OnOff); ok {
-			numbers.Row().Text(target.Name + " alpha").Text(verdict.Decimal(onOff.Mean("alpha"), 2))
+	online := make([]results.Set, len(t.Readings))
+	for i, r := range t.Readings {
+		for _, tables := range r.Online {
+			online[i].Merge(tables.Get(c))
 		}
 	}
-	for _, note := range a.notes() {
-		notes.Row().Text(note)
+	a.tables = slices.Concat(a.tables, online[0], results.Set{a.distances(), a.historyCurves(), a.choices(), a.infoGainRanking()})
+	a.tables.Merge(benchmark.NoteTables(a.notes()))
+	a.addNumbers()
+	var verdicts results.Set
+	if t.Paper != nil {
+		a.addPaperValues()
+		verdicts = a.verdicts(online)
 	}
-	claims := slices.Concat(a.offlineClaims(), a.onlineClaims(reading{"", t.Repetitions, t.Targets}))
-	all := slices.DeleteFunc(append(a.tables, a.readings(), notes, numbers), func(t *results.Table) bool { return t.Len() == 0 })
-	return append(all, claims.Table()), nil
+	return slices.DeleteFunc(append(a.tables, verdicts...), func(t *results.Table) bool { return t.Len() == 0 && t.Name != "claims" }), nil
 }
 
-// allReach reports whether every session reaches a position of the series. Beyond
-// that, a mean would be over the sessions whose iterations happened to be small.
-func allReach(r benchmark.Outcome, series *trial.Series, position int) bool {
-	return position < series.Len() && series.Count(position) == r.Sessions.Len()
-}
-
-// allocation gives the tests of each technique in each iteration: the paper's Figures 2 and 6.
-func allocation(o benchmark.Outcomes) *results.Table {
-	t := benchmark.RunTable("allocation", []results.Column{results.Int("iteration"), results.Text("technique")}, benchmark.Estimate("tests", 1))
-	for _, r := range o.All {
-		for i, n := 0, len(o.Techniques); allReach(r, &r.Allocation, i); i++ {
-			benchmark.AddEstimate(t.Row().Text(o.Name).Text(r.Name).Int(i/n+1).Text(o.Techniques[i%n]), &r.Allocation, i)
-		}
-	}
-	return t
-}
-
-// alpha gives the α in force at each of On-Off's steps after its first iteration: the paper's Figure 3.
-func alpha(o benchmark.Outcomes) *results.Table {
-	t := benchmark.RunTable("alpha", []results.Column{results.Int("tests")}, benchmark.Estimate("alpha", 3))
-	if r, ok := o.Of(strategy.OnOff); ok {
-		for step := range r.Alpha.Len() {
-			if allReach(r, &r.Alpha, step) {
-				benchmark.AddEstimate(t.Row().Text(o.Name).Text(r.Name).Int(step+1), &r.Alpha, step)
+func (a *analysis) readSessions() (err error) {
+	for _, past := range a.History {
+		sessions := past.Sessions.Get(a.c)
+		logs := make([]*datasets.Log, len(sessions.Draws))
+		for draw := range logs {
+			if logs[draw], err = sessions.Draw(draw); err != nil {
+				return err
 			}
 		}
+		a.sessions = append(a.sessions, logs)
 	}
-	return t
+	return nil
 }
 
-// readings judges the claims about strategies again under each reading.
-func (a *analysis) readings() *results.Table {
-	t := results.New("readings", results.Text("claim"), results.Text("reading"), results.Text("measured"), results.Text("verdict"))
-	if !a.HasReadings {
-		return t
-	}
-	for _, r := range append([]reading{{"default", a.Repetitions, a.Targets}}, a.Readings...) {
-		for _, c := range a.onlineClaims(r) {
-			t.Row().Text(c.Claim).Text(r.Name).Text(c.Measured).Text(string(c.Verdict))
+func (a *analysis) addNumbers() {
+	numbers, onOff := a.tables.Table("numbers"), a.tables.Table("means").Where("strategy", strategy.OnOff)
+	for _, target := range a.targets {
+		if nearest := nearestFirst(a.distancesOf(target)); len(nearest) > 0 {
+			numbers.Row().Text(target.Name + " nearest").Text(a.History[target.History[nearest[0]]].Name)
 		}
 	}
-	return t
+	for row, subject := range onOff.Texts("subject") {
+		numbers.Row().Text(subject + " alpha").Text(verdict.Decimal(onOff.Numbers(trial.Alpha)[row], 2))
+	}
+}
+
+// verdicts returns the tables of claims and controls. Online has each reading's tables.
+func (a *analysis) verdicts(online []results.Set) results.Set {
+	readings := results.New("readings", results.Text("claim"), results.Text("reading"), results.Text("measured"), results.Text("verdict"))
+	var alphas results.Set
+	judged := make([]judgement, len(a.Readings))
+	for i, r := range a.Readings {
+		judged[i] = a.judge(r, online[i])
+		for _, c := range judged[i].claims {
+			if len(a.Readings) > 1 {
+				readings.Row().Text(c.Claim).Text(r.Name).Text(c.Measured).Text(string(c.Verdict))
+			}
+		}
+		if alpha := online[i].Table("alpha"); i == 0 || r.PapersModel {
+			alphas.Merge(results.Set{results.New("alpha_by_reading", append(slices.Clone(alpha.Columns), results.Text("reading").WithTexts(slices.Repeat([]string{r.Name}, alpha.Len())))...)})
+		}
+	}
+	own, learning := a.Readings[0], a.judgeLearning()
+	evidence := a.evidenceOf(own, online[0].Table("means"))
+	finding := results.New("finding", results.Text("finding").WithTexts([]string{mainFinding(own, evidence[0])}))
+	return append(alphas, finding, readings, a.byGroup(own, evidence),
+		append(underPapersModel(judged[0], a.Readings, judged), learning.claims...).Table(),
+		append(strategyControls(own, evidence), a.learningControls()...).Table(),
+		verdict.UntestedTable(slices.Concat(judged[0].untested, learning.untested, neverTested)))
 }
 
 // notes says where the data made the run depart from the method.
-func (a *analysis) notes() (notes []string) {
-	for _, target := range a.Targets {
+func (a *analysis) notes() (notes []benchmark.Note) {
+	for _, target := range a.targets {
 		notes = append(notes, a.historyNotes(target)...)
-		if reason := a.untestable(a.Repetitions, target); reason != "" {
-			notes = append(notes, fmt.Sprintf("No claim about strategies is judged on %s: %s.", target.Name, reason))
-		}
 	}
 	for i, past := range a.History {
 		switch first := a.sessions[i][0]; failures(first) {
 		case 0, len(first.Executions):
-			notes = append(notes, fmt.Sprintf("The session on %s has only one outcome, so it predicts only if no other can.", past.Name))
+			notes = append(notes, benchmark.Notef("The first session on %s has only one outcome, so it predicts only if no other can.", past.Name))
 		case 1:
-			notes = append(notes, fmt.Sprintf("The session on %s has one failure, too few to cross-validate.", past.Name))
+			notes = append(notes, benchmark.Notef("The first session on %s has one failure, too few to cross-validate.", past.Name))
 		}
 	}
-	if target, ok := a.paperTarget(); a.Paper != nil && !ok {
-		notes = append(notes, fmt.Sprintf("The paper's values are about %q, which is not a target, so they are not judged.", a.paper.Target))
-	} else if a.paper.Nearest != "" && !slices.ContainsFunc(target.History, func(i int) bool { return a.History[i].Name == a.paper.Nearest }) {
-		notes = append(notes, fmt.Sprintf("The paper's nearest program, %q, is not in the history, so the claims about it are not judged.", a.paper.Nearest))
+	switch target, own := a.paperTarget(); {
+	case a.paper.Target == "":
+	case !own:
+		notes = append(notes, benchmark.Notef("The paper's values are about %s, which is not a target, so they are not judged.", a.paper.Target))
+	case a.paper.Nearest != "" && !slices.ContainsFunc(target.History, func(i int) bool { return a.History[i].Name == a.paper.Nearest }):
+		notes = append(notes, benchmark.Notef("The paper's nearest program, %s, is not in the history, so the claims about it are not judged.", a.paper.Nearest))
 	}
 	return notes
 }
 
-func (a *analysis) paperTarget() (benchmark.Target, bool) {
-	at := slices.IndexFunc(a.Targets, func(t benchmark.Target) bool { return t.Name == a.paper.Target })
-	return a.Targets[max(at, 0)], at >= 0
+// paperTarget returns the paper's target if it is one of ours, and otherwise our first.
+func (a *analysis) paperTarget() (t benchmark.Target, own bool) {
+	at := slices.IndexFunc(a.targets, func(t benchmark.Target) bool { return t.Name == a.paper.Target })
+	return a.targets[max(at, 0)], at >= 0
 }
 
-func (a *analysis) historyNotes(t benchmark.Target) []string {
-	if !slices.ContainsFunc(t.Runs, func(r benchmark.Run) bool { return r.UsesHistory }) {
+func (a *analysis) historyNotes(t benchmark.Target) (notes []benchmark.Note) {
+	if len(t.History) == 0 || !slices.ContainsFunc(t.Runs, func(r benchmark.Run) bool { return r.UsesHistory }) {
 		return nil
 	}
-	if len(t.History) == 0 && slices.ContainsFunc(t.Runs, func(r benchmark.Run) bool { return r.Name == strategy.OnOff }) {
-		return []string{fmt.Sprintf("There is no history of another program for %s, so on-off starts uniform, "+
-			"smooths the detection rates with α = 0.5, and gives every technique a test in each iteration.", t.Name)}
+	if a.distancesOf(t) == nil && len(t.History) > 1 && a.Procedure.Predictor == "" {
+		notes = append(notes, benchmark.Notef("For %s, the predicting program is the one whose model does best on the others, "+
+			"not the nearest: there is no static metric in common with the history.", t.Name))
 	}
-	var notes []string
-	if a.distancesOf(t) == nil && len(t.History) > 1 {
-		notes = append(notes, fmt.Sprintf("%s and its history have no static metric in common, so it is predicted from the "+
-			"program whose model does best on the others, not from the nearest.", t.Name))
-	}
-	lessons := a.lessons(t.Name, a.Settings.Features)
-	for _, i := range t.History {
-		used := session.TechniquesUsed(a.sessions[i][0])
+	var noted []int
+	for _, lesson := range a.lessons(t.Name, a.Settings.Features) {
+		used := session.TechniquesUsed(lesson.Log)
 		unknown := slices.DeleteFunc(slices.Clone(t.Techniques), func(technique string) bool { return table.Index(used, technique) >= 0 })
-		if len(unknown) > 0 && slices.ContainsFunc(lessons, func(l offline.Lesson) bool { return l.Program == i }) {
-			notes = append(notes, fmt.Sprintf("The session on %s never used %s, so sessions on %s that learn from it start uniform.",
-				a.History[i].Name, strings.Join(unknown, ", "), t.Name))
+		if len(unknown) > 0 && !slices.Contains(noted, lesson.Program) {
+			noted, notes = append(noted, lesson.Program), append(notes, benchmark.Note{
+				Before:  fmt.Sprintf("The session on %s never used %s, so sessions on ", lesson.Log.Name, strings.Join(unknown, ", ")),
+				Subject: t.Name, After: " that learn from it start uniform.",
+			})
 		}
 	}
 	return notes

@@ -12,8 +12,10 @@ type Outcome struct {
 	Sessions   *results.Table // as NewSessions, in the order of the batches
 	Curve      Series         // faults found, by step
 	Found      Series         // 1 if found, by fault
+	Early      Series         // how long before the budget's horizon it was found, or 0; by fault
+	Survival   Series         // 1 if found so far, by revealed fault and then survival step; may be empty
 	Allocation Series         // tests, by iteration and then technique
-	Alpha      Series         // in force, by step
+	Alpha      Series         // in force, by row of the log
 }
 
 // NewOutcome returns an outcome with no sessions.
@@ -22,47 +24,67 @@ func NewOutcome() *Outcome { return &Outcome{Sessions: NewSessions()} }
 // Add takes in what Trial.Run returned.
 func (o *Outcome) Add(tables results.Set) {
 	o.Sessions.Append(tables.Table("sessions"))
-	o.Curve.merge(tables.Table("curve"))
-	o.Found.merge(tables.Table("found"))
-	o.Allocation.merge(tables.Table("allocation"))
-	o.Alpha.merge(tables.Table("alpha"))
+	series := [seriesCount]*Series{&o.Curve, &o.Found, &o.Early, &o.Survival, &o.Allocation, &o.Alpha}
+	eachSums(tables, func(which, history int, batch sums) { series[which].add(batch, history) })
 }
 
 // Faults returns the mean number of faults at the end of a session.
 func (o *Outcome) Faults() float64 { return o.Curve.Mean(o.Curve.Len() - 1) }
 
-// Mean returns the mean of a column of Sessions.
+// Mean returns the mean of a measure.
 func (o *Outcome) Mean(measure string) float64 {
 	mean, _ := stats.Mean(o.Sessions.Numbers(measure))
 	return mean
 }
 
-// Sample returns a column of Sessions, with the histories that they share.
+// Interval returns the 95% interval of a measure's mean, as [Series.Interval] does.
+func (o *Outcome) Interval(measure string) stats.Interval {
+	var series Series
+	// Squares of values near their mean would lose the digits of a small variance.
+	centre, histories := o.Mean(measure), o.Sessions.Numbers("history")
+	one := sums{[]float64{1}, []float64{0}, []float64{0}}
+	for i, value := range o.Sessions.Numbers(measure) {
+		history := stats.Independent
+		if !math.IsNaN(histories[i]) {
+			history = int(histories[i]) - 1
+		}
+		one.sum[0], one.squares[0] = value-centre, (value-centre)*(value-centre)
+		series.add(one, history)
+	}
+	interval := series.Interval(0)
+	return stats.Interval{Low: centre + interval.Low, High: centre + interval.High}
+}
+
+// Sample returns a measure's values, with the histories that they share.
 func (o *Outcome) Sample(measure string) stats.Sample {
 	return stats.Sample{Values: o.Sessions.Numbers(measure), Clusters: o.Sessions.Numbers("history")}
 }
 
-// Saving returns the tests that the reference's mean curve needs to reach its
-// final value, over the tests that o's needs, at pace tests a step. If o never
-// gets there, it is o's share of that value. It is NaN if the value is 0.
-func (o *Outcome) Saving(reference *Outcome, pace int) float64 {
-	goal := reference.Faults()
+// Never is the saving of a strategy that does not reach the baseline's faults
+// within the budget. It is below every other saving, and is no ratio.
+const Never = 0
+
+// Saving returns the cost that the baseline's mean curve needs to reach its final
+// value, over the cost that o's needs. Each pace says how many times the budget
+// that strategy has. It is NaN if the baseline finds nothing.
+func (o *Outcome) Saving(pace int, baseline *Outcome, baselinePace int, budget Budget) float64 {
+	goal := baseline.Faults()
 	if goal == 0 {
 		return math.NaN()
 	}
-	steps, reached := o.stepsTo(goal)
-	if !reached {
-		return o.Faults() / goal
+	own := o.stepTo(goal)
+	if own < 0 {
+		return Never
 	}
-	needed, _ := reference.stepsTo(goal)
-	return float64(needed) / float64(steps*pace)
+	return budget.Steps[baseline.stepTo(goal)] * float64(baselinePace) / (budget.Steps[own] * float64(pace))
 }
 
-func (o *Outcome) stepsTo(faults float64) (int, bool) {
+// stepTo returns the first step at which the mean curve has so many faults, or -1.
+func (o *Outcome) stepTo(faults float64) int {
 	for step := range o.Curve.Len() {
 		if o.Curve.Mean(step) >= faults {
-			return step + 1, true
+			return step
 		}
 	}
-	return 0, false
+	return -1
 }

@@ -38,22 +38,17 @@ func (s *sums) addSpan(first, end int, value float64) {
 	s.squares[end] -= value * value
 }
 
-// accumulate turns increments into running totals.
-func (s *sums) accumulate() {
-	floats.CumSum(s.count, s.count)
-	floats.CumSum(s.sum, s.sum)
-	floats.CumSum(s.squares, s.squares)
+// accumulate turns the increments from one position up to another into running totals.
+func (s *sums) accumulate(from, to int) {
+	for _, values := range [][]float64{s.count[from:to], s.sum[from:to], s.squares[from:to]} {
+		floats.CumSum(values, values)
+	}
 }
 
 func (s *sums) setCount(n int) {
 	for i := range s.count {
 		s.count[i] = float64(n)
 	}
-}
-
-func (s *sums) table(name string) *results.Table {
-	return results.New(name, results.Int("count").WithNumbers(s.count),
-		results.Real("sum", 0).WithNumbers(s.sum), results.Real("squares", 0).WithNumbers(s.squares))
 }
 
 func (s *sums) merge(other sums) {
@@ -64,21 +59,39 @@ func (s *sums) merge(other sums) {
 	floats.Add(s.squares[:n], other.squares)
 }
 
+// stored is batches' sums, one after another, on their way into tables.
+type stored struct {
+	all                       sums
+	series, histories, length []float64 // of each part of all
+}
+
+func (s *stored) add(series, history int, batch sums) {
+	s.series, s.histories, s.length = append(s.series, float64(series)), append(s.histories, float64(history)), append(s.length, float64(len(batch.sum)))
+	s.all = sums{append(s.all.count, batch.count...), append(s.all.sum, batch.sum...), append(s.all.squares, batch.squares...)}
+}
+
+func (s *stored) tables() results.Set {
+	return results.Set{
+		results.New("parts", results.Int("series").WithNumbers(s.series), results.Int("history").WithNumbers(s.histories), results.Int("length").WithNumbers(s.length)),
+		results.New("sums", results.Real("count", 0).WithNumbers(s.all.count), results.Real("sum", 0).WithNumbers(s.all.sum), results.Real("squares", 0).WithNumbers(s.all.squares)),
+	}
+}
+
+// eachSums reads back what stored.tables returned.
+func eachSums(tables results.Set, visit func(series, history int, batch sums)) {
+	parts, all, from := tables.Table("parts"), tables.Table("sums"), 0
+	for i, length := range parts.Numbers("length") {
+		to := from + int(length)
+		visit(int(parts.Numbers("series")[i]), int(parts.Numbers("history")[i]),
+			sums{all.Numbers("count")[from:to], all.Numbers("sum")[from:to], all.Numbers("squares")[from:to]})
+		from = to
+	}
+}
+
 // A Series is a value at each position, such as each step, over many sessions.
 type Series struct {
 	total     sums
 	byHistory []sums // empty if the sessions are independent
-}
-
-// merge takes in the sums of some batches, which stand one below the other.
-func (s *Series) merge(t *results.Table) {
-	batches := t.Numbers("batch")
-	for from, to := 0, 0; from < len(batches); from = to {
-		for to < len(batches) && batches[to] == batches[from] {
-			to++
-		}
-		s.add(sums{t.Numbers("count")[from:to], t.Numbers("sum")[from:to], t.Numbers("squares")[from:to]}, int(t.Numbers("history")[from]))
-	}
 }
 
 func (s *Series) add(batch sums, history int) {
@@ -103,6 +116,22 @@ func (s *Series) Mean(position int) float64 { return s.total.sum[position] / s.t
 // what resampling whole histories gives, without the resampling. That is never
 // taken as less than for independent sessions, since a few histories can agree by chance.
 func (s *Series) Interval(position int) stats.Interval {
+	variance, units := s.variance(position)
+	return stats.TInterval(s.Mean(position), math.Sqrt(variance), units-1)
+}
+
+// ChanceInterval is Interval for values that are 0 or 1. It is Wilson's, for as
+// many independent sessions as would give the same standard error.
+func (s *Series) ChanceInterval(position int) stats.Interval {
+	n, chance := s.total.count[position], s.Mean(position)
+	if variance, _ := s.variance(position); variance > 0 {
+		n = min(n, chance*(1-chance)/variance+1)
+	}
+	return stats.WilsonInterval(chance, n)
+}
+
+// variance returns that of the mean at the position, and the independent units that it rests on.
+func (s *Series) variance(position int) (float64, int) {
 	n, mean := s.total.count[position], s.Mean(position)
 	units, variance := n, max(s.total.squares[position]-n*mean*mean, 0)/(n*(n-1))
 	if len(s.byHistory) > 0 {
@@ -116,5 +145,5 @@ func (s *Series) Interval(position int) stats.Interval {
 		}
 		variance = max(variance, residuals*units/((units-1)*n*n))
 	}
-	return stats.TInterval(mean, math.Sqrt(variance), int(units)-1)
+	return variance, int(units)
 }

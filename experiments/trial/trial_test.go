@@ -18,16 +18,23 @@ import (
 // The properties draw the same cases at every run, unless -rapid.seed is given.
 func init() { _ = flag.Set("rapid.seed", "1") }
 
-func play(t *testing.T, subject *datasets.Subject, name string, techniques []string, budget, repetitions int) *Outcome {
+// play runs a strategy with a budget in executions.
+func play(t *testing.T, subject *datasets.Subject, name string, techniques []string, budget float64, repetitions int) *Outcome {
+	t.Helper()
+	return playFor(t, subject, strategy.Find(name), techniques, NewBudget(session.Executions, budget, subject), repetitions)
+}
+
+func playFor(t *testing.T, subject *datasets.Subject, s strategy.Strategy, techniques []string, budget Budget, repetitions int) *Outcome {
 	t.Helper()
 	prepared, err := session.Techniques(&subject.Suite, techniques)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := strategy.Find(name)
-	start := s.For(subject, strategy.Setting{Suite: &subject.Suite, Techniques: prepared, Cost: session.Executions, Budget: float64(budget), Parameters: strategy.DefaultParameters()})
-	trial := Trial{Subject: subject, Techniques: prepared, Budget: budget, Pace: s.Pace(len(techniques)), Start: start, Stream: stream.Seed(1)}
-	trial.Checkpoint = 0.4
+	trial := Trial{
+		Subject: subject, Techniques: prepared, Budget: budget, Pace: s.Pace(len(techniques)), Stream: stream.Seed(1),
+		Start:   s.For(subject, strategy.Setting{Techniques: prepared, Cost: budget.Cost, Budget: budget.Amount, Parameters: strategy.DefaultParameters()}),
+		Options: Options{Checkpoint: 0.4, SurvivalFaults: 100},
+	}
 	outcome := NewOutcome()
 	for _, block := range Blocks(repetitions, 1) {
 		tables, err := trial.Run(t.Context(), block)
@@ -167,11 +174,15 @@ func TestSaving(t *testing.T) {
 	curve := func(means ...float64) *Outcome {
 		return &Outcome{Curve: Series{total: sums{sum: means, count: slices.Repeat([]float64{1}, len(means))}}}
 	}
-	reference := curve(1, 2, 3, 4, 4)
-	if got := curve(2, 4, 5, 5, 5).Saving(reference, 1); got != 2 {
-		t.Errorf("4 tests against 2: got %v", got)
-	}
-	if got := curve(1, 2, 3, 3, 3).Saving(reference, 1); got != 0.75 {
-		t.Errorf("never there: got %v", got)
+	baseline, budget := curve(1, 2, 3, 4, 4), Budget{Steps: []float64{1, 2, 3, 4, 5}}
+	for name, c := range map[string][2]float64{
+		"4 tests against 2":            {curve(2, 4, 5, 5, 5).Saving(1, baseline, 1, budget), 2},
+		"4 tests against 2 steps of 3": {curve(2, 4, 5, 5, 5).Saving(3, baseline, 1, budget), 4. / 6},
+		"4 steps of 3 against 2 tests": {curve(2, 4, 5, 5, 5).Saving(1, baseline, 3, budget), 6},
+		"never there":                  {curve(1, 2, 3, 3, 3).Saving(1, baseline, 1, budget), Never},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("%s: got %v, want %v", name, c[0], c[1])
+		}
 	}
 }

@@ -8,6 +8,7 @@
 package verdict
 
 import (
+	"cmp"
 	"math"
 
 	"onoff/experiments/stats"
@@ -96,4 +97,15 @@ func Relate(d stats.Estimate, margin float64) Relation {
 		return Level
 	}
 	return Unclear
+}
+
+// Reverse returns how the other treatment stands to the first.
+func (r Relation) Reverse() Relation {
+	return cmp.Or(map[Relation]Relation{Leads: Trails, Trails: Leads}[r], r)
+}
+
+// Sentence words the relation of a to b, without a full stop.
+func (r Relation) Sentence(a, b string) string {
+	verb := cmp.Or(map[Relation]string{Level: "is level with", Unclear: "cannot be told apart from"}[r], string(r))
+	return a + " " + verb + " " + b
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"onoff/experiments/benchmark"
+	"onoff/experiments/stats"
 	"onoff/figures"
 	"onoff/figures/results"
 )
@@ -27,14 +28,14 @@ func (c composer) learners() figures.Section {
 	gains := c.Set.Table("infogain")
 	s := figures.Section{
 		Heading: "Learning from history",
-		Paragraphs: []string{fmt.Sprintf("These tables describe the first draw of the history. The dynamic metrics are computed either before "+
-			"the test that they describe or after it. After it, LTF is 0 exactly when the test failed, so the label leaks into the features. "+
-			"The strategies use those computed %s.", c.cfg.Settings.Features)},
+		Paragraphs: []string{fmt.Sprintf("These tables describe the first draw of the history. The dynamic metrics are computed either `before` "+
+			"the test that they describe or `after` it. After it, LTF is 0 exactly when the test failed, so the label leaks into the features. "+
+			"The strategies use those computed `%s`.", c.cfg.Settings.Features)},
 		Tables: []figures.Table{
 			{
 				Data: classifiers, Headers: learnerHeaders,
 				View:    benchmark.View(classifiers, "subject", "features", "learner", "pd", "pf", "pass_pd", "pass_pf", "balance", "paper_pd", "paper_pf", "paper_balance"),
-				Caption: c.caption("Table III", fmt.Sprintf("The learners over %d stratified splits, in percent.", c.cfg.Settings.Splits)),
+				Caption: fmt.Sprintf("The learners over %d stratified splits, in percent.", c.cfg.Settings.Splits),
 				Note:    "PD and PF are those of the class fail; PD pass and PF pass are those of the class pass, which the paper's resemble. Balance is the same either way.",
 			},
 			{
@@ -48,37 +49,63 @@ func (c composer) learners() figures.Section {
 			{Data: c.Set.Table("infogain_by_subject"), CSVOnly: true, Caption: "Information gain on each program."},
 		},
 	}
+	if len(classifiers.Distinct("subject")) > benchmark.MostPanels {
+		s.Tables[0].View, s.Tables[1].CSVOnly = meanOverPrograms(classifiers), true
+		s.Tables[0].Caption += " Each value is a mean over the programs; the CSV file has each."
+	}
 	if wilcoxon := c.Set.Table("wilcoxon"); wilcoxon != nil {
 		s.Tables = append(s.Tables, c.wilcoxon(wilcoxon))
 	}
 	return s
 }
 
-// predicts reports whether the program is the target's predictor in the first
-// draw, or the paper's. An empty target stands for any.
-func (c composer) predicts(program, target string) bool {
-	if paper := c.cfg.Paper; paper != nil && program == paper.Nearest {
-		return true
+func meanOverPrograms(classifiers *results.Table) *results.Table {
+	measures := []string{"pd", "pf", "balance", "test_number_balance", "second_session_balance"}
+	t := results.New(classifiers.Name, results.Text("features"), results.Text("learner"))
+	for _, measure := range measures {
+		t.Add(results.Real(measure, 1))
 	}
-	choices := c.Set.Table("choices")
-	if choices == nil {
-		return true
+	for _, features := range classifiers.Distinct("features") {
+		for _, learner := range classifiers.Distinct("learner") {
+			row, rows := t.Row().Text(features).Text(learner), classifiers.Where("features", features).Where("learner", learner)
+			for _, measure := range measures {
+				mean, _ := stats.Mean(rows.Numbers(measure))
+				row = row.Real(mean)
+			}
+		}
 	}
-	choices = choices.Where("in_first", "yes").Where("selection", c.cfg.Selection).Where("program", program)
-	return choices.Len() > 0 && (target == "" || choices.Where("subject", target).Len() > 0)
+	return t
+}
+
+// predictors returns the set of each target and its predicting program in the first
+// draw, and of the same with an empty target. The paper's program counts for every target.
+func (c composer) predictors() map[[2]string]bool {
+	pairs := map[[2]string]bool{}
+	if choices := c.Set.Table("choices"); choices != nil {
+		choices = choices.Where("in_first", "yes").Where("selection", c.cfg.Selection)
+		for row, program := range choices.Texts("program") {
+			pairs[[2]string{choices.Texts("subject")[row], program}], pairs[[2]string{"", program}] = true, true
+		}
+	}
+	for _, target := range append([]string{""}, c.Targets...) {
+		if c.cfg.Paper != nil {
+			pairs[[2]string{target, c.cfg.Paper.Nearest}] = true
+		}
+	}
+	return pairs
 }
 
 func (c composer) wilcoxon(t *results.Table) figures.Table {
-	learners := map[string]int{}
+	learners, predictors := map[string]int{}, c.predictors()
 	for i, learner := range c.cfg.Settings.Learners {
 		learners[learner] = i
 	}
 	shown := t.Filter(func(row int) bool {
-		return learners[t.Texts("a")[row]] < learners[t.Texts("b")[row]] && c.predicts(t.Texts("subject")[row], "")
+		return learners[t.Texts("a")[row]] < learners[t.Texts("b")[row]] && predictors[[2]string{"", t.Texts("subject")[row]}]
 	})
 	return figures.Table{
 		Data: t, View: benchmark.View(shown, "subject", "features", "a", "b", "p", "p_corrected_t", "result", "paper_result"), Headers: learnerHeaders,
-		Caption: c.caption("Table IV", fmt.Sprintf("The learners' Balance compared split by split on the predicting program, at %g.", c.cfg.Settings.Significance)),
+		Caption: fmt.Sprintf("The learners' Balance compared split by split on the predicting program, at %g.", c.cfg.Settings.Significance),
 		Note: "B: better, W: worse, 0: equivalent, by Wilcoxon's test. Overlapping splits make that test too eager; " +
 			"the corrected resampled t-test allows for them. The CSV file has every program.",
 	}
@@ -88,22 +115,22 @@ func (c composer) choice() figures.Section {
 	s := figures.Section{Heading: "The choice of program and learner"}
 	if t := c.Set.Table("distances"); t != nil {
 		shown := c.TargetView(t, "program", "distance", "paper_distance")
-		if len(c.Targets) > 1 {
+		if len(c.Targets) > 1 && len(t.Distinct("program")) <= benchmark.MostPanels {
 			shown = t.Pivot("program", "distance", "subject")
 		}
-		s.Tables = append(s.Tables, figures.Table{Data: t, View: shown,
+		s.Tables = append(s.Tables, figures.Table{Data: t, View: shown, CSVOnly: len(c.Targets) > benchmark.MostPanels,
 			Caption: "Distance from the target to each past program.", Note: "Static metrics are scaled to [0, 1] over the history and the one target."})
 	}
 	if t := c.Set.Table("cross_prediction"); t != nil {
 		s.Tables = append(s.Tables, figures.Table{
-			Data: t, View: c.predictionView(t), Headers: learnerHeaders,
-			Caption: c.caption("Table V", "Balance of the predicting program's models on the other programs."),
-			Note:    "The mean is weighted by the sessions' lengths. The CSV file has every pair of programs.",
+			Data: t, View: c.predictionView(t), CSVOnly: len(c.Targets) > benchmark.MostPanels, Headers: learnerHeaders,
+			Caption: "Balance of the predicting program's models on the other programs.",
+			Note:    "The mean is weighted by the sessions' lengths. The CSV file has every predicting program.",
 		})
 	}
 	if t := c.Set.Table("choices"); t != nil {
 		s.Tables = append(s.Tables, figures.Table{
-			Data: t, View: c.TargetView(t, "selection", "features", "program", "learner", "histories"),
+			Data: t, View: c.TargetView(t, "selection", "features", "program", "learner", "histories"), CSVOnly: len(c.Targets) > benchmark.MostPanels,
 			Caption: "How often each program and learner was chosen, over the draws of the history.",
 		})
 	}
@@ -112,7 +139,8 @@ func (c composer) choice() figures.Section {
 
 // predictionView has a column for each learner, and the paper's rows under ours.
 func (c composer) predictionView(t *results.Table) *results.Table {
-	shown := t.Filter(func(row int) bool { return c.predicts(t.Texts("from")[row], t.Texts("subject")[row]) })
+	predictors := c.predictors()
+	shown := t.Filter(func(row int) bool { return predictors[[2]string{t.Texts("subject")[row], t.Texts("from")[row]}] })
 	if len(c.Targets) > 1 {
 		return shown.Where("to", weightedMean).Pivot("learner", "balance", "subject", "features", "from")
 	}

@@ -1,0 +1,139 @@
+package benchmark
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"onoff/experiments/session"
+	"onoff/experiments/strategy"
+	"onoff/internal/input"
+	"onoff/internal/table"
+)
+
+// usualBaselines are the strategies that savings are against, unless the config
+// names one. If none of them runs, it is the first strategy.
+var usualBaselines = []string{strategy.OnOff, strategy.AllRan, session.Random}
+
+// find returns the strategy of that name, as it runs on a target.
+func (s *Study) find(t *target, name string) strategy.Strategy {
+	found := strategy.Find(name)
+	if found.Kind == strategy.OneTechnique {
+		return strategy.Find(t.outline.spelling(name))
+	}
+	return found
+}
+
+// resolveStrategies gives each target the strategies that can run on it. One that
+// the config names is an error only if it can run on no target.
+func (p *Plan) resolveStrategies() error {
+	s := p.Study
+	if s.Strategies == nil {
+		for _, t := range p.targets {
+			s.addDefaults(t)
+		}
+	}
+	for i, name := range s.Strategies {
+		path := fmt.Sprintf("strategies.%d", i)
+		if p.spelling(name) != "" {
+			return s.Errorf(path, "strategy %q is listed twice", name)
+		}
+		if err := p.addNamed(path, name); err != nil {
+			return err
+		}
+	}
+	if s.Baseline != "" && p.spelling(s.Baseline) == "" {
+		if err := p.addNamed("baseline", s.Baseline); err != nil {
+			return err
+		}
+	}
+	p.targets = slices.DeleteFunc(p.targets, func(t *target) bool {
+		if len(t.strategies) == 0 {
+			p.notes = append(p.notes, Notef("The comparison leaves out %s: none of the strategies can run there.", t.Name))
+		}
+		return len(t.strategies) == 0
+	})
+	for _, t := range p.targets {
+		for _, each := range t.strategies {
+			if name := p.spelling(each.Name); !slices.Contains(p.Strategies, name) {
+				p.Strategies = append(p.Strategies, name)
+			}
+		}
+	}
+	for _, name := range append([]string{s.Baseline}, usualBaselines...) {
+		p.Baseline = cmp.Or(p.Baseline, p.spelling(name))
+	}
+	p.Baseline = cmp.Or(p.Baseline, p.Strategies[0])
+	return nil
+}
+
+// spelling returns a strategy's name as the first target that runs it has it, or
+// "" if none does. Subjects may spell a pool's name in different letter case.
+func (p *Plan) spelling(name string) string {
+	key := table.Key(name)
+	for _, t := range p.targets {
+		for _, each := range t.strategies {
+			if each.Name == name || each.Kind == p.Study.find(t, name).Kind && table.Key(each.Name) == key {
+				return each.Name
+			}
+		}
+	}
+	return ""
+}
+
+// add gives the target a strategy, or notes why it cannot run there.
+func (t *target) add(s strategy.Strategy) error {
+	reason := s.Unsupported(&t.outline.suite, len(t.History) > 0)
+	switch {
+	case reason == nil:
+		if s.Name == strategy.OnOff && len(t.History) == 0 {
+			t.notes = append(t.notes, Notef("There is no history of another program for %s, so on-off starts uniform, "+
+				"smooths the detection rates with α = 0.5, and gives every technique a test in each iteration.", t.Name))
+		}
+		t.strategies = append(t.strategies, s)
+	case s.Kind == strategy.OneTechnique:
+		t.notes = append(t.notes, leftOut("strategy", s.Name, t.Name, whyNot(t.outline, s.Name)))
+	default:
+		t.notes = append(t.notes, leftOut("strategy", s.Name, t.Name, reason))
+	}
+	return reason
+}
+
+func (p *Plan) addNamed(path, name string) error {
+	s, runs := p.Study, false
+	known := append(strategy.Names(), session.Coverage, session.Robustness)
+	var first error
+	for _, t := range p.targets {
+		reason := t.add(s.find(t, name))
+		if runs = runs || reason == nil; first == nil && reason != nil {
+			first = s.Errorf(path, "strategy %q cannot run on %s: %v", name, t.Name, reason)
+		}
+		for _, pool := range t.outline.suite.Pools {
+			known = append(known, pool.Name)
+		}
+	}
+	switch t := p.targets[0]; {
+	case runs:
+		return nil
+	case s.find(t, name).Kind == strategy.OneTechnique && table.Index(known, name) < 0:
+		return s.Errorf(path, "%q is neither a strategy nor a pool of %s; the nearest known name is %q (strategies: %s)",
+			name, t.Name, input.Nearest(name, append(known, session.Random)), strings.Join(strategy.Names(), ", "))
+	}
+	return first
+}
+
+// addDefaults adds each technique alone and the ways to combine them, as far as they can run.
+func (s *Study) addDefaults(t *target) {
+	names := []string{strategy.OnOff}
+	for _, technique := range t.Techniques {
+		if s.find(t, technique).Kind != strategy.OneTechnique {
+			t.notes = append(t.notes, Note{"The pool " + technique + " of ", t.Name, " was not run alone: a strategy has that name."})
+		} else {
+			names = append(names, technique)
+		}
+	}
+	for _, name := range append(names, strategy.AllRan, strategy.Full, strategy.PureOnline, strategy.PureOffline) {
+		_ = t.add(s.find(t, name)) // the note says why
+	}
+}
