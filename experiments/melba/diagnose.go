@@ -111,19 +111,6 @@ func (d *diagnoser) add(about partition.Combination, f Finding) {
 	d.Findings = append(d.Findings, f)
 }
 
-// Rule words a combination as the tree does.
-func (t *Tests) Rule(combination partition.Combination) string {
-	if len(combination) == 0 {
-		return "the root"
-	}
-	var parts []string
-	for _, pair := range combination {
-		category := &t.Spec.Categories[pair.Category]
-		parts = append(parts, category.Name+" = "+category.ChoiceName(pair.Choice))
-	}
-	return "[" + strings.Join(parts, "; ") + "]"
-}
-
 // List names at most so many tests, and counts the rest.
 func (t *Tests) List(rows []int32, most int) string {
 	var names []string
@@ -155,7 +142,7 @@ func (d *diagnoser) misclassified(shared cause) {
 		path := leaf.Path()
 		f := Finding{Case: "1", Tests: wrong, weight: len(wrong)}
 		f.Detail = fmt.Sprintf("The leaf at %s gives %s, but not for %d of its %d tests: %s. ",
-			d.Tests.Rule(path), d.Tests.Classes[leaf.Class], len(wrong), len(leaf.Rows), d.Tests.List(wrong, namesInDetail))
+			d.Tests.Spec.Rule(path), d.Tests.Classes[leaf.Class], len(wrong), len(leaf.Rows), d.Tests.List(wrong, namesInDetail))
 		d.explainConflict(&f, wrong[0], conflictOf[wrong[0]], shared)
 		d.add(path, f)
 	}
@@ -181,7 +168,7 @@ func (d *diagnoser) explainConflict(f *Finding, row int32, group []int32, shared
 func (d *diagnoser) untestedChoices() {
 	for _, pair := range d.untested() {
 		about := partition.Combination{pair}
-		f := Finding{Case: "2.2", Proposal: about, Detail: "No test has " + d.Tests.Rule(about) + ".", Action: "Add a test with this choice."}
+		f := Finding{Case: "2.2", Proposal: about, Detail: "No test has " + d.Tests.Spec.Rule(about) + ".", Action: "Add a test with this choice."}
 		if row := d.Tests.candidateWith(pair, d.candidates); row >= 0 {
 			d.offer(&f, row)
 		} else if !d.Tests.Spec.Categories[pair.Category].Alone(pair.Choice) && !d.Tests.space.Allows(about) {
@@ -251,9 +238,9 @@ func (d *diagnoser) otherCombinations() {
 			d.More = true
 			break
 		}
-		f := Finding{Case: "3", Proposal: about, Detail: "No test has " + t.Rule(about) + ".", Action: addOrExclude}
+		f := Finding{Case: "3", Proposal: about, Detail: "No test has " + t.Spec.Rule(about) + ".", Action: addOrExclude}
 		if t.firstWith(about, d.Rows) >= 0 {
-			f.Detail = "Only tests with an error or single choice have " + t.Rule(about) + "."
+			f.Detail = "Only tests with an error or single choice have " + t.Spec.Rule(about) + "."
 		}
 		if len(about) == 1 {
 			f.Action = "Add another such test or, if there can be none, mark this choice error or single too."
@@ -277,7 +264,7 @@ func (d *diagnoser) gapFinding(g gap, about partition.Combination) Finding {
 		categories := d.Tests.Spec.Categories
 		why = fmt.Sprintf("%s matters under another choice of %s", categories[g.extra.Category].Name, categories[g.node.Parent.Category].Name)
 	}
-	f := Finding{Case: "3", Proposal: about, Detail: fmt.Sprintf("No test has %s, and %s.", d.Tests.Rule(about), why)}
+	f := Finding{Case: "3", Proposal: about, Detail: fmt.Sprintf("No test has %s, and %s.", d.Tests.Spec.Rule(about), why)}
 	f.Action = addOrExclude
 	if row := g.filler(d.Tests); row >= 0 {
 		f.Case = "3.2"
@@ -298,7 +285,7 @@ func (d *diagnoser) largeLeaves() {
 		}
 		path := leaf.Path()
 		f := Finding{Case: "4.2", Tests: leaf.Rows, weight: len(leaf.Rows)}
-		f.Detail = fmt.Sprintf("The leaf at %s holds %d tests", d.Tests.Rule(path), len(leaf.Rows))
+		f.Detail = fmt.Sprintf("The leaf at %s holds %d tests", d.Tests.Spec.Rule(path), len(leaf.Rows))
 		wrong := len(d.Wrong(leaf))
 		switch {
 		case wrong == 0:

@@ -46,17 +46,40 @@ func refineCases() []benchmark {
 		return job{args: []string{"refine", d.specification(), d.suite(tests), "--out", "out"}, output: "out"}
 	})
 	cases[usualSize].targets = []target{under(time.Second)}
-	return cases
+	return append(cases, refineRunCases()...)
+}
+
+// refineRunCases start from no tests. The program, expr, takes about a millisecond.
+func refineRunCases() []benchmark {
+	return threeSizes("refine-run", "%s frames, and three times as many probes", 10, 100, func(d *desk, frames int) job {
+		inputs, command := len(fmt.Sprint(frames))-1, "expr 0"
+		spec := d.generate("spec.toml", func(w *bufio.Writer) {
+			for i := range inputs {
+				fmt.Fprintf(w, "inputs.x%d = { min = 0, max = %d }\n", i, 10*span-1)
+			}
+			for i := range inputs {
+				writeCategory(w, i, 10)
+			}
+		})
+		for i := range inputs {
+			command += fmt.Sprintf(" + {x%d} / %d", i, span)
+		}
+		return job{args: []string{"refine", spec, "--run", command, "--budget", fmt.Sprint(10 * frames), "--probes", fmt.Sprint(3 * frames), "--out", "out"}, output: "out"}
+	})
+}
+
+func writeCategory(w *bufio.Writer, category, choices int) {
+	fmt.Fprintf(w, "[[category]]\nname = 'category%d'\nchoices = [\n", category)
+	for choice := range choices {
+		fmt.Fprintf(w, "  { name = 'c%d', when = 'x%d >= %d && x%[2]d < %[4]d' },\n", choice, category, choice*span, (choice+1)*span)
+	}
+	fmt.Fprint(w, "]\n")
 }
 
 func (d *desk) specification() string {
 	return d.generate("spec.toml", func(w *bufio.Writer) {
 		for category := range categories {
-			fmt.Fprintf(w, "[[category]]\nname = 'category%d'\nchoices = [\n", category)
-			for choice := range choicesOf(category) {
-				fmt.Fprintf(w, "  { name = 'c%d', when = 'x%d >= %d && x%[2]d < %[4]d' },\n", choice, category, choice*span, (choice+1)*span)
-			}
-			fmt.Fprint(w, "]\n")
+			writeCategory(w, category, choicesOf(category))
 		}
 	})
 }

@@ -160,8 +160,13 @@ func cause(err error) string {
 
 // Columns returns the columns that the choices' conditions read, directly or
 // through values.
-func (s *Scope) Columns(choices []partition.Choice) (columns []*partition.Column) {
-	for _, e := range s.withValues(choices) {
+func (s *Scope) Columns(choices []partition.Choice) []*partition.Column {
+	return Reads(s.withValues(choices)...)
+}
+
+// Reads returns the columns that some expressions name.
+func Reads(expressions ...*Expression) (columns []*partition.Column) {
+	for _, e := range expressions {
 		for _, v := range e.reads {
 			if v.column != nil && !slices.Contains(columns, v.column) {
 				columns = append(columns, v.column)
@@ -169,6 +174,14 @@ func (s *Scope) Columns(choices []partition.Choice) (columns []*partition.Column
 		}
 	}
 	return columns
+}
+
+// Reference returns the text by which a condition reads a variable.
+func Reference(name string) string {
+	if e, err := parse(name, 0); err == nil && slices.Equal(e.names, []string{name}) && e.root.String() == name {
+		return name
+	}
+	return fmt.Sprintf("%s[%q]", allNames, name)
 }
 
 // conditions returns the choices' conditions.

@@ -120,19 +120,10 @@ type Literals struct {
 	Patterns []string
 }
 
-// Literals returns the constants in those of the categories' conditions that read a column.
-func (s *Scope) Literals(name string) (found Literals) {
-	column := s.suite.Find(name)
-	for _, category := range s.spec.Categories {
-		for i := range category.Choices {
-			choice := category.Choices[i : i+1]
-			if !slices.Contains(s.Columns(choice), column) {
-				continue
-			}
-			for _, e := range s.withValues(choice) {
-				walk(e.root, found.add)
-			}
-		}
+// Literals returns the constants in the conditions of some choices, and in the values that those read.
+func (s *Scope) Literals(choices []partition.Choice) (found Literals) {
+	for _, e := range s.withValues(choices) {
+		walk(e.root, found.add)
 	}
 	for _, list := range []*[]string{&found.Numbers, &found.Texts, &found.Patterns} {
 		*list = slices.Compact(slices.Sorted(slices.Values(*list)))

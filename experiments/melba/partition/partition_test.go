@@ -3,6 +3,7 @@ package partition
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -77,6 +78,14 @@ var badSpecs = map[string]string{
 	category + "{ name = 'y', wen = 'a < 0' }]":                 "s:5: unknown key",
 	category + "{ name = 'y', when = 'a < 0', if = 'P' }]":      "s:5: selector",
 	category + "]\n[[exclude]]\nchoices = { c = 'x', d = 'y' }": `s:7: no category is named "d"`,
+	category + "]\n[inputs]\na = { min = 1 }":                   `s:7: the input "a": a range needs both`,
+	category + "]\n[inputs]\na = { min = 2, max = 1 }":          `s:7: the input "a": min is greater`,
+	category + "]\n[inputs]\na = { min = 0.0, max = 1e300 }":    `s:7: the input "a": min and max must fit`,
+	category + "]\n[inputs]\na = { values = [] }":               `s:7: the input "a": the list of values is empty`,
+	category + "]\n[inputs]\na = { values = [[1]] }":            `s:7: the input "a": a value is`,
+	category + "]\n[inputs]\na = { pattern = '(' }":             `s:7: the input "a": error parsing regexp`,
+	category + "]\n[inputs]\na = { pattern = 'x', min = 1 }":    `s:7: the input "a": give just one`,
+	category + "]\n[inputs]\nOutput = { values = [1] }":         `s:7: the input "Output": a suite cannot`,
 	category + "]\n[columns]\na = 'float'":                      "s:7: a column is",
 }
 
@@ -129,5 +138,13 @@ func TestRepeatedIDsAreToldApart(t *testing.T) {
 	suite.Join(other)
 	if got := suite.Name(0) + ", " + suite.Name(1) + ", " + suite.Name(2); got != "t1, t2 (line 3), t2 (b.csv line 2)" {
 		t.Errorf("the names are %s", got)
+	}
+}
+
+func TestDecimalsReadBack(t *testing.T) {
+	for text, steps := range map[string]int64{"0": 0, "-0.005": -5, "2.5": 2500, "-10": -10000, "-9223372036854775.808": math.MinInt64} {
+		if got, ok := Steps(text, 3); !ok || got != steps || Decimal(steps, 3) != text {
+			t.Errorf("%s is %d steps, and %d steps are %s", text, got, steps, Decimal(steps, 3))
+		}
 	}
 }

@@ -164,6 +164,19 @@ func (s *Spec) Selects(category int) bool {
 	return sets != nil && slices.ContainsFunc(s.Categories, func(c Category) bool { return slices.ContainsFunc(c.Choices, reads) })
 }
 
+// Rule words a combination as a tree does.
+func (s *Spec) Rule(combination Combination) string {
+	if len(combination) == 0 {
+		return "the root"
+	}
+	var parts []string
+	for _, pair := range combination {
+		category := &s.Categories[pair.Category]
+		parts = append(parts, category.Name+" = "+category.ChoiceName(pair.Choice))
+	}
+	return "[" + strings.Join(parts, "; ") + "]"
+}
+
 // CategoryNames returns the names of the categories.
 func (s *Spec) CategoryNames() []string {
 	names := make([]string, len(s.Categories))

@@ -218,6 +218,16 @@ func (c *Category) TOML(spec *Spec) string {
 	return text.String() + "]\n"
 }
 
+// TOML returns the table that excludes the combination.
+func (c Combination) TOML(spec *Spec) string {
+	var pairs []string
+	for _, pair := range c {
+		category := &spec.Categories[pair.Category]
+		pairs = append(pairs, quote(category.Name)+" = "+quote(category.ChoiceName(pair.Choice)))
+	}
+	return "[[exclude]]\nchoices = { " + strings.Join(pairs, ", ") + " }\n"
+}
+
 // quote returns a TOML string, without escapes where it can.
 func quote(text string) string {
 	if strings.ContainsAny(text, `"\`) && !strings.ContainsFunc(text, func(c rune) bool { return c == '\'' || unicode.IsControl(c) }) {

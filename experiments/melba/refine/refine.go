@@ -6,16 +6,20 @@
 package refine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"onoff/experiments/melba"
+	"onoff/experiments/melba/loop"
 	"onoff/experiments/melba/partition"
 	"onoff/experiments/stream"
 	"onoff/figures/results"
+	"onoff/internal/process"
 )
 
 // A Request says what to do with a suite.
@@ -26,9 +30,16 @@ type Request struct {
 	Options    melba.Options
 	Reduction  *melba.Reduction // nil to keep all tests
 	Seed       int64
+
+	// A Command makes and runs tests. The suite is then optional, and there are no candidates.
+	Command        string
+	Budget, Probes int // as in loop.Options
+	Limits         process.Limits
+	Progress       io.Writer
 }
 
 // A Result holds the diagnosis of the suite as given, and what was made of it.
+// With a command, the diagnosis is of the new suite.
 type Result struct {
 	Request
 	Tree      *melba.Tree
@@ -36,32 +47,46 @@ type Result struct {
 	Augmented *melba.Tree     // nil without candidates
 	Remaining melba.Diagnosis // of Augmented
 	Reduced   *melba.Tree     // nil without a reduction
+	Loop      *loop.Result    // nil without a command
+	Warnings  []string
 	steps     *results.Table
 }
 
 // Run diagnoses the suite, then augments and reduces it if asked to.
 func Run(ctx context.Context, request Request) (*Result, error) {
-	tests, given, err := abstract(request)
-	if err != nil {
+	r, run := &Result{Request: request}, (*Result).diagnose
+	if r.Command != "" {
+		run = (*Result).runLoop
+	}
+	if err := run(r, ctx); err != nil {
 		return nil, err
 	}
-	r := &Result{Request: request, steps: results.New("steps", results.Text("step"), results.Int("tests"), results.Int("leaves"), results.Int("misclassified"))}
+	if last := cmp.Or(r.Augmented, r.Tree); r.Reduction != nil {
+		r.Reduced = melba.Learn(last.Tests, last.Reduce(*r.Reduction, stream.Seed(r.Seed).For("reduce").Rand()), r.Options)
+		if r.Loop == nil {
+			r.record("reduced", r.Reduced)
+		}
+	}
+	return r, nil
+}
+
+func (r *Result) diagnose(ctx context.Context) error {
+	tests, given, err := abstract(r.Request)
+	if err != nil {
+		return err
+	}
+	r.steps = results.New("steps", results.Text("step"), results.Int("tests"), results.Int("leaves"), results.Int("misclassified"))
 	candidates := melba.Rows(given, tests.Suite.Len())
 	r.Tree = melba.Learn(tests, melba.Rows(0, given), r.Options)
 	r.Diagnosis = r.Tree.Diagnose(candidates)
 	r.record("as given", r.Tree)
-	last := r.Tree
-	if r.Candidates != "" {
-		if last, err = last.Complete(ctx, candidates, func(t *melba.Tree) { r.record("candidates added", t) }); err != nil {
-			return nil, err
-		}
-		r.Augmented, r.Remaining = last, last.Diagnose(candidates)
+	if r.Candidates == "" {
+		return nil
 	}
-	if r.Reduction != nil {
-		r.Reduced = melba.Learn(tests, last.Reduce(*r.Reduction, stream.Seed(r.Seed).For("reduce").Rand()), r.Options)
-		r.record("reduced", r.Reduced)
+	if r.Augmented, err = r.Tree.Complete(ctx, candidates, func(t *melba.Tree) { r.record("candidates added", t) }); err == nil {
+		r.Remaining = r.Augmented.Diagnose(candidates)
 	}
-	return r, nil
+	return err
 }
 
 // abstract returns the suite's tests followed by the candidates, and the number of the former.
@@ -144,7 +169,7 @@ func (r *Result) Text() string {
 		}
 		fmt.Fprintf(&text, "\nCase %s, %s (%d)\n", c.Number, c.Title, len(findings))
 		for _, f := range findings[:min(len(findings), shownPerCase)] {
-			fmt.Fprintf(&text, "  - %s\n    To do: %s\n", f.Detail, f.Action)
+			fmt.Fprintf(&text, "  - %s\n    To do: %s\n", f.Detail, strings.ReplaceAll(strings.TrimSpace(f.Action), "\n", "\n      "))
 		}
 		if more := len(findings) - shownPerCase; more > 0 {
 			fmt.Fprintf(&text, "  ... and %d more; --format csv and --out list them.\n", more)
@@ -188,6 +213,10 @@ func (r *Result) Omitted() string {
 // changes words what augmenting and reducing did.
 func (r *Result) changes() (sentences []string) {
 	size := len(r.Tree.Rows)
+	if r.Loop != nil {
+		sentences = append(slices.Clone(r.Warnings), fmt.Sprintf("Tests in %s: %d, of which new: %d. Different inputs run: %d. "+
+			"The outputs are what the program did: check that they are right.", augmentedFile, size, size-r.Loop.Given, len(r.Loop.Ran)))
+	}
 	if r.Augmented != nil {
 		added := r.Augmented.Rows[size:]
 		sentence := "No candidate fills a gap."

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -40,28 +38,29 @@ func (r *Result) Write(ctx context.Context, dir string, notes io.Writer) error {
 	if r.Augmented != nil {
 		files[augmentedFile] = tests.Suite.CSV(r.Augmented.Rows)
 	}
+	if r.Loop != nil {
+		files[augmentedFile] = tests.Suite.CSV(r.Tree.Rows)
+		for name, text := range map[string]string{"proposed.toml": r.Loop.Proposed, "exclusions.toml": r.Loop.Exclusions} {
+			if text != "" {
+				files[name] = []byte(text)
+			}
+		}
+	}
 	if r.Reduced != nil {
 		files[reducedFile] = tests.Suite.CSV(r.Reduced.Rows)
 	}
-	if err := r.protectInputs(dir, append(slices.Collect(maps.Keys(files)), augmentedFile, reducedFile)); err != nil {
-		return err
-	}
-	return publish.Write(ctx, dir, "refine", files, notes)
+	return publish.Write(ctx, dir, "refine", files, notes, r.inputs()...)
 }
 
-// protectInputs refuses a folder in which an input would be replaced or removed,
-// as it would be if an earlier run wrote it.
-func (r *Result) protectInputs(dir string, outputs []string) error {
-	for _, path := range []string{r.Spec.File, r.Suite, r.Candidates} {
-		in, err := os.Stat(path)
-		if err != nil {
-			continue
-		}
-		for _, name := range outputs {
-			if out, err := os.Stat(filepath.Join(dir, name)); err == nil && os.SameFile(in, out) {
-				return input.Errorf(path, 0, "this input has the name of an output in %s; choose another folder with --out", dir)
-			}
-		}
+func (r *Request) inputs() []string {
+	return slices.DeleteFunc([]string{r.Spec.File, r.Suite, r.Candidates}, func(path string) bool { return path == "" })
+}
+
+// CheckDestination refuses, before a command has been run for long, a folder
+// in which the new suite would replace the given one.
+func (r *Request) CheckDestination(dir string) error {
+	if r.Command != "" && input.SameFile(r.Suite, filepath.Join(dir, augmentedFile)) {
+		return input.Errorf(r.Suite, 0, "the new suite would replace this one; name another folder with --out")
 	}
 	return nil
 }
@@ -69,7 +68,7 @@ func (r *Result) protectInputs(dir string, outputs []string) error {
 func (r *Result) report() figures.Report {
 	proposals := slices.DeleteFunc(slices.Clone(r.Diagnosis.Findings), func(f melba.Finding) bool { return f.Proposal == nil })
 	report := figures.Report{
-		Title: "Diagnosis of " + filepath.Base(r.Suite),
+		Title: "Diagnosis of " + filepath.Base(r.Suite), Topic: figures.MELBA, Names: Names(r.Tree.Tests),
 		Intro: []string{"Specification: " + filepath.Base(r.Spec.File) + ". " + r.summary()},
 		Numbers: []figures.Number{
 			{Name: "tests", Value: fmt.Sprint(len(r.Tree.Rows))},
@@ -84,6 +83,9 @@ func (r *Result) report() figures.Report {
 			}},
 		},
 	}
+	if r.Loop != nil {
+		report.Title = "A suite for " + r.Command
+	}
 	if changes := r.changes(); changes != nil {
 		section := figures.Section{Heading: "Refinement", Paragraphs: changes, Tables: []figures.Table{{Data: r.steps, Caption: "The suite after each step."}}}
 		if r.Augmented != nil {
@@ -93,6 +95,15 @@ func (r *Result) report() figures.Report {
 		report.Sections = append(report.Sections, section)
 	}
 	return report
+}
+
+// Names returns the user's own words, which a report must not take for terms.
+func Names(tests *melba.Tests) []string {
+	names := slices.Concat(tests.Spec.CategoryNames(), tests.Classes)
+	for _, category := range tests.Spec.Categories {
+		names = append(names, category.ChoiceNames()...)
+	}
+	return names
 }
 
 // tally counts the findings of each case.
@@ -117,7 +128,7 @@ func problemsTable(problems *results.Table, caption string) figures.Table {
 		shown[cases[row]]++
 		return shown[cases[row]] <= perCase
 	})
-	table := figures.Table{Data: problems, View: view, Caption: caption, Headers: map[string]string{"action": "To do"}}
+	table := figures.Table{Data: problems, View: view, Caption: caption, Verbatim: []string{"detail", "action"}, Headers: map[string]string{"action": "To do"}}
 	if view.Len() < problems.Len() {
 		table.Note = fmt.Sprintf("The first %d of each case. The CSV file has all %d.", perCase, problems.Len())
 	}

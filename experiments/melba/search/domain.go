@@ -27,18 +27,36 @@ type domain struct {
 	// special holds the values most worth trying: the ends of a range, the
 	// constants of the conditions with their neighbours, and all of a list.
 	special []string
-	words   []string   // the conditions' constants, to put into text
-	hints   []*pattern // the conditions' patterns, likewise
+	hints   hints // of all conditions that read the input
+}
+
+// Hints are what some conditions look for in text.
+type hints struct {
+	words    []string
+	patterns []*pattern
+}
+
+func newHints(literals condition.Literals) hints {
+	h := hints{words: literals.Texts}
+	if h.words == nil {
+		h.words = literals.Numbers
+	}
+	for _, source := range literals.Patterns {
+		if p, err := newPattern(source); err == nil {
+			h.patterns = append(h.patterns, p)
+		}
+	}
+	return h
 }
 
 func newDomain(in partition.Input, literals condition.Literals, rng *rand.Rand) (*domain, error) {
-	d := &domain{Input: in, rng: rng, special: in.Values, words: slices.Concat(literals.Texts, literals.Numbers)}
+	d := &domain{Input: in, rng: rng, special: in.Values, hints: newHints(literals)}
 	if in.Values != nil {
 		return d, nil
 	}
 	candidates := []string{partition.Decimal(in.Min, in.Decimals), partition.Decimal(in.Max, in.Decimals)}
 	if in.Pattern != "" {
-		if err := d.readPatterns(literals.Patterns); err != nil {
+		if err := d.readPattern(); err != nil {
 			return nil, err
 		}
 		candidates = append([]string{""}, literals.Texts...)
@@ -59,14 +77,9 @@ func newDomain(in partition.Input, literals condition.Literals, rng *rand.Rand) 
 	return d, nil
 }
 
-func (d *domain) readPatterns(hints []string) (err error) {
+func (d *domain) readPattern() (err error) {
 	if d.pattern, err = newPattern(d.Pattern); err != nil {
 		return err
-	}
-	for _, source := range hints {
-		if hint, err := newPattern(source); err == nil {
-			d.hints = append(d.hints, hint)
-		}
 	}
 	matched, numbers := 0, 0
 	for range 200 {
@@ -185,17 +198,23 @@ var digitRuns = regexp.MustCompile(`[0-9]+`)
 // edit returns a text with a part removed, replaced or added, if the pattern
 // allows that. It may change the length by the distance from a goal, in case
 // that is a length.
-func (d *domain) edit(cell string, distance float64) string {
+func (d *domain) edit(cell string, h hints, distance float64) string {
 	text := []rune(cell)
 	from := d.rng.IntN(len(text) + 1)
+	if d.rng.IntN(4) == 0 { // conditions often look at the ends
+		from = pick(d.rng, []int{0, len(text)})
+	}
 	to := min(len(text), from+pick(d.rng, []int{0, 0, 1, 1, 2, d.rng.IntN(len(text) + 1)}))
-	count := int(min(distance, maxText))
+	count := 1
+	if distance < 5000 {
+		count = int(distance)
+	}
 	var insert string
 	switch kind := d.rng.IntN(10); {
-	case kind == 0 && d.words != nil:
-		insert = pick(d.rng, d.words)
-	case kind <= 2 && d.hints != nil:
-		if insert = pick(d.rng, d.hints).draw(d.rng, true); kind == 2 {
+	case (kind == 0 || kind == 7) && len(h.words) > 0:
+		insert = pick(d.rng, h.words)
+	case kind <= 2 && h.patterns != nil:
+		if insert = pick(d.rng, h.patterns).draw(d.rng, true); kind == 2 {
 			from, to = pick(d.rng, []int{0, from}), len(text)
 		}
 	case kind == 3 && from < len(text):

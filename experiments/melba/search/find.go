@@ -51,23 +51,34 @@ func (s *Searcher) Best(goal Goal, score func(*Test) int) (best *Test) {
 }
 
 const (
-	effort   = 3000 // evaluations for one goal
-	stalled  = 100  // evaluations without progress, after which a search starts again
-	variants = 12   // for each input of a test that was found, to choose the best among
+	stalled  = 100 // evaluations without progress, after which a search starts again
+	variants = 12  // for each input of a test that was found, to choose the best among
 )
+
+// effort is how many evaluations a goal is worth. Nearly all go to the goals
+// that cannot be met, which are common among boundary values and rare among choices.
+func (g Goal) effort() int {
+	switch len(g.Choices) {
+	case 0:
+		return 400
+	case 1:
+		return 20_000
+	}
+	return 3000
+}
 
 // Find is Best, but searches if no test of the pool meets the goal.
 func (s *Searcher) Find(goal Goal, score func(*Test) int) *Test {
 	if best := s.Best(goal, score); best != nil || s.exhaustive {
 		return best
 	}
-	c := climb{Searcher: s, goal: goal, terms: s.terms(goal), left: effort}
-	starts := s.nearest(goal)
+	c := climb{Searcher: s, goal: goal, terms: s.terms(goal), left: goal.effort()}
+	starts := s.starts(goal)
 	for c.left > 0 && c.found == nil {
-		if s.rng.IntN(4) == 0 {
+		if s.rng.IntN(6) == 0 {
 			c.from(s.draw())
 		} else {
-			c.from(pick(s.rng, starts).Cells)
+			c.from(pick(s.rng, pick(s.rng, pick(s.rng, starts)).tests).Cells)
 		}
 	}
 	if c.found == nil {
@@ -78,32 +89,52 @@ func (s *Searcher) Find(goal Goal, score func(*Test) int) *Test {
 	return s.Best(goal, score)
 }
 
-// nearest returns the tests of the pool that have the most of a goal's choices.
-func (s *Searcher) nearest(goal Goal) (tests []*Test) {
-	most := math.MinInt
-	for _, t := range s.Pool {
-		points := -t.Marks
-		for i := range goal.Choices {
-			if t.Has(goal.Choices[i : i+1]) {
-				points++
+// starts returns, for each of a goal's choices, the frames of the pool that
+// have it and the most of the others. Which is the hard one to get is not known.
+func (s *Searcher) starts(goal Goal) (all [][]*frameTests) {
+	for i := range max(1, len(goal.Choices)) {
+		var nearest []*frameTests
+		most := math.MinInt
+		for _, frame := range s.byFrame {
+			t := frame.tests[0]
+			points := -t.Marks
+			for j := range goal.Choices {
+				if has := t.Has(goal.Choices[j : j+1]); has && j == i {
+					points += len(t.Frame) + 1
+				} else if has {
+					points++
+				}
+			}
+			if points > most {
+				nearest, most = nil, points
+			}
+			if points == most {
+				nearest = append(nearest, frame)
 			}
 		}
-		if points > most {
-			tests, most = tests[:0], points
-		}
-		if points == most {
-			tests = append(tests, t)
-		}
+		all = append(all, nearest)
 	}
-	return tests
+	return all
 }
 
-// terms returns distances that are all 0 for a test that meets the goal.
-func (s *Searcher) terms(goal Goal) (terms []condition.Distance) {
+// A term is one condition of a goal, with what a search may change to meet it.
+type term struct {
+	distance condition.Distance
+	inputs   []int
+	hints    hints
+}
+
+func (s *Searcher) newTerm(distance condition.Distance, choices []partition.Choice) term {
+	return term{distance, s.inputsOf(choices), newHints(s.Scope.Literals(choices))}
+}
+
+// terms returns those of a goal. Their distances are all 0 for a test that meets it.
+func (s *Searcher) terms(goal Goal) (terms []term) {
 	own := -1 // the category of the boundary value
 	if goal.edge > 0 {
 		e := s.edges[s.edgeOf[goal.edge-1]]
-		own, terms = e.category, append(terms, func(ev *condition.Evaluator) float64 { return e.Distance(ev, int(goal.edge-1-e.first)) })
+		distance := func(ev *condition.Evaluator) float64 { return e.Distance(ev, int(goal.edge-1-e.first)) }
+		own, terms = e.category, append(terms, s.newTerm(distance, s.Spec.Categories[e.category].Choices))
 	}
 	for c, category := range s.Spec.Categories {
 		at := slices.IndexFunc(goal.Choices, func(p partition.Pair) bool { return p.Category == c })
@@ -111,61 +142,84 @@ func (s *Searcher) terms(goal Goal) (terms []condition.Distance) {
 			pair := partition.Pair{Category: c, Choice: i}
 			switch {
 			case at >= 0 && goal.Choices[at] == pair:
-				terms = append(terms, s.distance(wanted{pair, true}))
+				terms = append(terms, s.term(wanted{pair, true}))
 			case at >= 0 && goal.Choices[at].Choice == len(category.Choices), // N/A
 				at < 0 && !goal.WithMarks && choice.Alone(),
 				own >= 0 && own != c && category.Rejects(i):
-				terms = append(terms, s.distance(wanted{pair, false}))
+				terms = append(terms, s.term(wanted{pair, false}))
 			}
 		}
 	}
 	return terms
 }
 
-func (s *Searcher) distance(w wanted) condition.Distance {
-	if s.distances[w] == nil {
-		s.distances[w] = s.Scope.Distance(s.Spec.Categories[w.Category].Choices[w.Choice], w.met)
+func (s *Searcher) term(w wanted) term {
+	if _, known := s.termOf[w]; !known {
+		choice := s.Spec.Categories[w.Category].Choices[w.Choice : w.Choice+1]
+		s.termOf[w] = s.newTerm(s.Scope.Distance(choice[0], w.met), choice)
 	}
-	return s.distances[w]
+	return s.termOf[w]
 }
 
 // A climb is a local search for one goal.
 type climb struct {
 	*Searcher
 	goal  Goal
-	terms []condition.Distance
+	terms []term
 	left  int // evaluations
 	found *Test
 
 	cells []string // the nearest so far
 	gap   float64  // their distance
+	unmet []*term  // by them
 }
 
 func (c *climb) from(start []string) {
 	c.cells, c.gap = nil, math.Inf(1)
-	c.try(start)
+	c.try(start, true)
 	for progress := c.left; c.found == nil && c.left > max(0, progress-stalled); {
 		before := c.gap
-		if direction := c.direction(); direction != nil && c.rng.IntN(3) > 0 {
-			c.along(direction)
-		} else {
-			c.try(c.change(c.cells, c.gap))
-		}
+		c.step()
 		if c.gap < before {
 			progress = c.left
 		}
 	}
 }
 
-// try returns the distance of some inputs, and moves to them unless they are further.
-func (c *climb) try(cells []string) (gap float64) {
+// step changes one input, most often one that an unmet term reads.
+func (c *climb) step() {
+	i := c.rng.IntN(len(c.domains))
+	h := c.domains[i].hints
+	if len(c.unmet) > 0 && c.rng.IntN(4) > 0 {
+		if t := pick(c.rng, c.unmet); t.inputs != nil {
+			i, h = pick(c.rng, t.inputs), t.hints
+		}
+	}
+	d := c.domains[i]
+	if (d.IsRange() || d.numeric && c.rng.IntN(2) == 0 && !math.IsNaN(partition.Number(c.cells[i]))) && c.rng.IntN(3) > 0 {
+		c.along(c.direction(i))
+	} else {
+		c.try(c.change(c.cells, i, h, c.gap), false)
+	}
+}
+
+// try returns the distance of some inputs, and moves to them unless they are
+// further. Then the distance is only a lower bound, unless it is wanted exactly.
+func (c *climb) try(cells []string, exactly bool) (gap float64) {
 	if c.left--; slices.Equal(cells, c.cells) {
 		return c.gap
 	}
+	var unmet []*term
 	if gap = math.Inf(1); c.ev.Set(cells) == nil {
 		gap = 0
-		for _, term := range c.terms {
-			gap += term(c.ev)
+		for i, term := range c.terms {
+			distance := term.distance(c.ev)
+			if distance > 0 {
+				unmet = append(unmet, &c.terms[i])
+			}
+			if gap += distance; gap > c.gap && !exactly {
+				break
+			}
 		}
 	}
 	if gap == 0 {
@@ -176,19 +230,14 @@ func (c *climb) try(cells []string) (gap float64) {
 		}
 	}
 	if gap <= c.gap {
-		c.cells, c.gap = cells, gap
+		c.cells, c.gap, c.unmet = cells, gap, unmet
 	}
 	return gap
 }
 
 // direction draws a change to one number, or the same change to several: where
-// a == b holds already, the two can only move together. It is nil if the input
-// that it draws is no number.
-func (c *climb) direction() []float64 {
-	first := c.rng.IntN(len(c.domains))
-	if d := c.domains[first]; d.Values != nil || math.IsNaN(partition.Number(c.cells[first])) {
-		return nil
-	}
+// a == b holds already, the two can only move together.
+func (c *climb) direction(first int) []float64 {
 	direction := make([]float64, len(c.domains))
 	direction[first] = c.domains[first].stride()
 	for c.rng.IntN(3) == 0 {
@@ -212,15 +261,14 @@ func (c *climb) along(direction []float64) {
 		}
 		return cells
 	}
-	after := c.try(moved(1))
+	after := c.try(moved(1), true)
 	if times := before / (before - after); c.found == nil && !math.IsNaN(times) && !math.IsInf(times, 0) {
-		c.try(moved(times))
+		c.try(moved(times), false)
 	}
 }
 
 // change returns the inputs with one of them drawn again, edited, or made like another.
-func (s *Searcher) change(cells []string, distance float64) []string {
-	i := s.rng.IntN(len(cells))
+func (s *Searcher) change(cells []string, i int, h hints, distance float64) []string {
 	d := s.domains[i]
 	switch kind := s.rng.IntN(8); {
 	case kind < 2 && len(cells) > 1:
@@ -233,7 +281,11 @@ func (s *Searcher) change(cells []string, distance float64) []string {
 			return with(cells, i, cell)
 		}
 	case kind < 7 && d.pattern != nil:
-		return with(cells, i, d.edit(cells[i], distance))
+		for range 4 { // the pattern refuses many edits
+			if cell := d.edit(cells[i], h, distance); cell != cells[i] {
+				return with(cells, i, cell)
+			}
+		}
 	}
 	return with(cells, i, d.draw())
 }

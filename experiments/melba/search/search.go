@@ -27,14 +27,21 @@ type Test struct {
 	Cells []string
 	Frame []int32 // the choice of each category
 	Edges []int32 // its boundary values, numbered up to Searcher.Edges
+	Key   string  // equal for tests with equal inputs
 	Marks int     // how many of its choices are error or single
 }
 
-// Key is equal for tests with equal inputs.
-func (t *Test) Key() string { return strings.Join(t.Cells, "\x00") }
-
 // FrameKey is equal for tests with equal choices.
 func (t *Test) FrameKey() string { return string(t.Frame) }
+
+// Combination returns all of the test's choices.
+func (t *Test) Combination() partition.Combination {
+	all := make(partition.Combination, len(t.Frame))
+	for c, choice := range t.Frame {
+		all[c] = partition.Pair{Category: c, Choice: int(choice)}
+	}
+	return all
+}
 
 // Has reports whether the test has all choices of a combination.
 func (t *Test) Has(combination partition.Combination) bool {
@@ -55,10 +62,15 @@ type Searcher struct {
 	domains    []*domain
 	edges      []edge
 	edgeOf     []int // by boundary value
-	distances  map[wanted]condition.Distance
+	termOf     map[wanted]term
 	pooled     map[string]bool
+	byFrame    []*frameTests
+	frameOf    map[string]*frameTests
 	exhaustive bool // the pool has every test that there is
 }
+
+// frameTests are the tests of the pool that have equal choices.
+type frameTests struct{ tests []*Test }
 
 // An edge belongs to a category, and has the boundary values from first on.
 type edge struct {
@@ -84,14 +96,21 @@ func New(spec *partition.Spec, rng *rand.Rand) (*Searcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Searcher{Spec: spec, rng: rng, distances: map[wanted]condition.Distance{}, pooled: map[string]bool{}}
+	s := &Searcher{Spec: spec, rng: rng, termOf: map[wanted]term{}, pooled: map[string]bool{}, frameOf: map[string]*frameTests{}}
 	if s.Scope, err = condition.BindInputs(spec); err != nil {
 		return nil, err
 	}
 	s.ev = s.Scope.Evaluator()
-	for _, in := range spec.Inputs {
-		literals := s.Scope.Literals(in.Name)
-		d, err := newDomain(in, literals, rng)
+	readers := make([][]partition.Choice, len(spec.Inputs))
+	for _, category := range spec.Categories {
+		for c, choice := range category.Choices {
+			for _, i := range s.inputsOf(category.Choices[c : c+1]) {
+				readers[i] = append(readers[i], choice)
+			}
+		}
+	}
+	for i, in := range spec.Inputs {
+		d, err := newDomain(in, s.Scope.Literals(readers[i]), rng)
 		if err != nil {
 			return nil, input.Errorf(spec.File, in.Line, "the input %q: %v", in.Name, err)
 		}
@@ -108,6 +127,16 @@ func New(spec *partition.Spec, rng *rand.Rand) (*Searcher, error) {
 		return nil, cmp.Or(s.Err, s.Unusable, input.Errorf(spec.File, 0, "every test that was drawn from [inputs] is excluded"))
 	}
 	return s, s.Err
+}
+
+// inputsOf returns the inputs that some choices read.
+func (s *Searcher) inputsOf(choices []partition.Choice) (inputs []int) {
+	for _, column := range s.Scope.Columns(choices) {
+		if i := slices.IndexFunc(s.Spec.Inputs, func(in partition.Input) bool { return in.Name == column.Name }); i >= 0 {
+			inputs = append(inputs, i)
+		}
+	}
+	return inputs
 }
 
 // withConditions gives conditions to the categories that have none. Such a
@@ -154,12 +183,18 @@ func (s *Searcher) fillPool() {
 	if s.exhaustive = all != nil; s.exhaustive {
 		return
 	}
-	for range poolSize {
-		cells := s.draw()
-		if s.rng.IntN(2) == 0 {
-			cells = s.change(cells, 1)
+	for range poolSize / 2 {
+		s.Offer(s.draw())
+	}
+	// The rest are changes to those. Each frame is as likely a parent as any
+	// other, however rare its tests, so that the frames next to it are reached.
+	for i := 0; i < poolSize/2 && len(s.Pool) > 0; i++ {
+		parents := pick(s.rng, s.byFrame)
+		for try := 0; try < 3 && parents.tests[0].Marks > 0; try++ {
+			parents = pick(s.rng, s.byFrame)
 		}
-		s.Offer(cells)
+		in := s.rng.IntN(len(s.domains))
+		s.Offer(s.change(pick(s.rng, parents.tests).Cells, in, s.domains[in].hints, 1))
 	}
 }
 
@@ -185,7 +220,12 @@ func (s *Searcher) Offer(cells []string) {
 	if key := strings.Join(cells, "\x00"); !s.pooled[key] {
 		s.pooled[key] = true
 		if t := s.Usable(cells); t != nil {
-			s.Pool = append(s.Pool, t)
+			key := t.FrameKey()
+			if s.frameOf[key] == nil {
+				s.frameOf[key] = &frameTests{}
+				s.byFrame = append(s.byFrame, s.frameOf[key])
+			}
+			s.Pool, s.frameOf[key].tests = append(s.Pool, t), append(s.frameOf[key].tests, t)
 		}
 	}
 }
@@ -213,7 +253,7 @@ func (s *Searcher) Abstract(cells []string) (_ *Test, err error) {
 	if err := s.ev.CheckValues(); err != nil {
 		return nil, err
 	}
-	t := &Test{Cells: cells, Frame: make([]int32, len(s.Spec.Categories))}
+	t := &Test{Cells: cells, Key: strings.Join(cells, "\x00"), Frame: make([]int32, len(s.Spec.Categories))}
 	for c, category := range s.Spec.Categories {
 		if t.Frame[c], err = s.ev.Choose(category.Choices, `category "`+category.Name+`"`); err != nil {
 			return nil, err
@@ -249,7 +289,7 @@ func (s *Searcher) Vary(t *Test, each int) {
 			case n%2 == 0 && n/2 < len(d.special):
 				cell = d.special[n/2]
 			case n%2 == 1 && d.pattern != nil:
-				cell = d.edit(t.Cells[i], 1)
+				cell = d.edit(t.Cells[i], d.hints, 1)
 			}
 			s.Offer(with(t.Cells, i, cell))
 		}
@@ -262,15 +302,20 @@ func with(cells []string, i int, cell string) []string {
 	return cells
 }
 
+// Differing returns the inputs in which two tests differ.
+func Differing(a, b []string) (inputs []int) {
+	for i := range a {
+		if a[i] != b[i] {
+			inputs = append(inputs, i)
+		}
+	}
+	return inputs
+}
+
 // Between yields inputs that lie between two tests' own: first those that end
 // a difference in one input, then those that halve one.
 func (s *Searcher) Between(a, b []string) iter.Seq[[]string] {
-	var differing []int
-	for i := range a {
-		if a[i] != b[i] {
-			differing = append(differing, i)
-		}
-	}
+	differing := Differing(a, b)
 	return func(yield func([]string) bool) {
 		middle := a
 		for _, i := range differing {

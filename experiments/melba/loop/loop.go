@@ -1,0 +1,368 @@
+// Package loop does the half of MELBA that the paper leaves to a person: it
+// writes the missing tests, runs them, and proposes the missing choices.
+//
+// [Run] takes a specification with [inputs] and a [Program], and goes through
+// these steps:
+//
+//  1. It adds a test for each untested choice.
+//  2. It adds what the tree suggests and learns again, until that is nothing.
+//  3. It adds the other untested combinations, then the boundary values.
+//  4. It runs further tests with the same choices as those, the probes. Where
+//     one gives another output, it narrows the pair down and proposes a choice.
+//  5. It runs the new suite again, and leaves out tests whose output varies.
+//
+// Package search finds the inputs. A test's output is what the program did,
+// which may be wrong.
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"onoff/experiments/melba"
+	"onoff/experiments/melba/condition"
+	"onoff/experiments/melba/frames"
+	"onoff/experiments/melba/partition"
+	"onoff/experiments/melba/search"
+	"onoff/experiments/stream"
+	"onoff/internal/input"
+)
+
+// A Program returns its output for a value of each input. Any error but a
+// [LimitError] ends the loop.
+type Program func(ctx context.Context, inputs []string) (output string, err error)
+
+// A LimitError says that a run was stopped. It continues a sentence whose subject is the program.
+type LimitError string
+
+func (e LimitError) Error() string { return string(e) }
+
+// Options are the settings of a loop.
+type Options struct {
+	Budget    int // the most tests to add for choices, combinations and boundary values
+	Probes    int // the most tests to run in search of a missing choice
+	Seed      int64
+	Diagnosis melba.Options
+}
+
+// DefaultOptions returns those of onoff refine --run.
+func DefaultOptions() Options {
+	return Options{Budget: 500, Probes: 300, Seed: 1, Diagnosis: melba.DefaultOptions()}
+}
+
+// A Result is the new suite, and what is left to do.
+type Result struct {
+	Tree      *melba.Tree // of the given tests, followed by the new ones
+	Given     int
+	Diagnosis melba.Diagnosis
+	// Proposed holds, in TOML, the categories to add or to put in place of those of the same name.
+	Proposed string
+	// Exclusions holds, in TOML, an exclusion for each combination for which no input was found.
+	Exclusions string
+	Ran        [][]string // all inputs that were run, kept or not, each once
+	Steps      []Step
+	Warnings   []string
+}
+
+// A Step is a part of the loop, with the totals after it.
+type Step struct {
+	Name        string
+	Tests, Runs int
+}
+
+// A run is a test that the program was given.
+type run struct {
+	*search.Test
+	output, class string
+	problem       string // why the output cannot be used
+	kept          bool
+}
+
+type loop struct {
+	Options
+	Result
+	ctx      context.Context
+	err      error // the first, after which nothing more is run
+	program  Program
+	spec     *partition.Spec
+	searcher *search.Searcher
+	space    *frames.Space
+	ev       *condition.Evaluator
+
+	given    *givenTests
+	runs     []*run
+	runOf    map[string]*run // by the test's key
+	kept     []*run          // in order, with the given ones
+	added    int
+	stopped  int // runs that passed a limit
+	findings []melba.Finding
+
+	// What the kept tests have.
+	frames  map[string]bool
+	edges   []bool
+	special map[value]bool
+
+	noInput, noOutput []partition.Combination // for which the search failed, or the runs
+}
+
+// A value is one of an input.
+type value struct {
+	input int
+	cell  string
+}
+
+// Run makes a suite. The given one may be nil, and need not have outputs.
+func Run(ctx context.Context, spec *partition.Spec, given *partition.Suite, program Program, options Options) (*Result, error) {
+	if spec.Inputs == nil {
+		return nil, input.Errorf(spec.File, 0, "to make tests, the specification needs a table [inputs], with lines such as age = { min = 0, max = 120 }")
+	}
+	l := &loop{Options: options, ctx: ctx, program: program, spec: spec, runOf: map[string]*run{}, frames: map[string]bool{}, special: map[value]bool{}}
+	l.Options.Diagnosis.AllCombinations = true
+	if l.searcher, l.err = search.New(spec, stream.Seed(options.Seed).For("inputs").Rand()); l.err != nil {
+		return nil, l.err
+	}
+	l.ev, l.edges = l.searcher.Scope.Evaluator(), make([]bool, l.searcher.Edges())
+	l.space, l.err = frames.NewSpace(spec)
+	for _, step := range []struct {
+		name string
+		do   func()
+	}{
+		{"as given", func() { l.runGiven(given) }},
+		{"choices", l.addChoices},
+		{"suggested by the tree", l.addSuggested},
+		{"other combinations", func() { l.addCombinations(l.reserved()) }},
+		{"boundary values", l.addBoundaries},
+		{"probes", l.probe},
+		{"narrowing", l.explainConflicts},
+		{"run again", l.confirm},
+	} {
+		if l.err == nil {
+			step.do()
+			l.err = cmp.Or(l.err, l.searcher.Err, ctx.Err())
+			l.Steps = append(l.Steps, Step{step.name, l.size(), len(l.runs)})
+		}
+	}
+	if l.err == nil {
+		l.conclude()
+	}
+	if l.err != nil {
+		return nil, l.err
+	}
+	return &l.Result, nil
+}
+
+// mostStopped is how many runs may pass a limit, each perhaps after many seconds.
+const mostStopped = 10
+
+func (l *loop) halted() bool {
+	return l.err != nil || l.ctx.Err() != nil || l.stopped >= mostStopped || l.stopped >= 3 && l.stopped == len(l.runs)
+}
+
+// run runs a test unless it has run. It returns nil if the output cannot be used.
+func (l *loop) run(t *search.Test) *run {
+	r := l.runOf[t.Key]
+	if r == nil && !l.halted() {
+		r = &run{Test: t}
+		l.runs, l.runOf[t.Key] = append(l.runs, r), r
+		if r.output = l.execute(r); r.problem == "" && l.err == nil {
+			r.class, l.err = l.classify(r)
+		}
+	}
+	if r == nil || r.problem != "" || l.err != nil {
+		return nil
+	}
+	return r
+}
+
+func (l *loop) execute(r *run) string {
+	output, err := l.program(l.ctx, r.Cells)
+	if limit, ok := errors.AsType[LimitError](err); ok {
+		r.problem = "the program " + string(limit)
+		l.stopped++
+	} else {
+		l.err = cmp.Or(l.err, err)
+	}
+	return output
+}
+
+// stable runs a test some more times, and reports whether its output stays the same.
+func (l *loop) stable(r *run, times int) bool {
+	for ; times > 0 && r.problem == "" && l.err == nil; times-- {
+		if again := l.execute(r); again != r.output && r.problem == "" {
+			r.problem = fmt.Sprintf("the output is unstable: it was %.80q, and then %.80q", r.output, again)
+		}
+	}
+	return r.problem == "" && l.err == nil
+}
+
+func (l *loop) classify(r *run) (string, error) {
+	if err := l.ev.Set(append(slices.Clip(r.Cells), r.output)); err != nil {
+		return "", fmt.Errorf(`%w; if the program may print this, put output = "text" under [columns] and convert it with int(output)`, err)
+	}
+	class, err := l.ev.Choose(l.spec.Outputs, "the output classes")
+	switch {
+	case int(class) < len(l.spec.Outputs):
+		return l.spec.Outputs[class].Name, err
+	case l.spec.Columns[partition.OutputColumn] == "text":
+		return r.output, err
+	}
+	return melba.WithoutZeros(r.output), err
+}
+
+func (l *loop) keep(r *run) {
+	if !r.kept {
+		r.kept, l.kept = true, append(l.kept, r)
+	}
+	l.frames[r.FrameKey()] = true
+	for _, edge := range r.Edges {
+		l.edges[edge] = true
+	}
+	for i, cell := range r.Cells {
+		l.special[value{i, cell}] = true
+	}
+}
+
+// score prefers the test with the most boundary values that the suite lacks,
+// and then the one with the most new special values. One that has run comes last.
+func (l *loop) score(t *search.Test) (points int) {
+	if l.runOf[t.Key] != nil {
+		return -1
+	}
+	for _, edge := range t.Edges {
+		if !l.edges[edge] {
+			points += len(t.Cells) + 1
+		}
+	}
+	for i, cell := range t.Cells {
+		if !l.special[value{i, cell}] && l.searcher.Special(i, cell) {
+			points++
+		}
+	}
+	return points
+}
+
+// plainness prefers the test with the fewest special values. One that has run comes last.
+func (l *loop) plainness(t *search.Test) (points int) {
+	if l.runOf[t.Key] != nil {
+		return -1
+	}
+	for i, cell := range t.Cells {
+		if !l.searcher.Special(i, cell) {
+			points++
+		}
+	}
+	return points
+}
+
+func (l *loop) met(goal search.Goal) bool {
+	return slices.ContainsFunc(l.kept, func(r *run) bool { return l.searcher.Meets(r.Test, goal) })
+}
+
+// A finder is Searcher.Best or Searcher.Find.
+type finder func(search.Goal, func(*search.Test) int) *search.Test
+
+// add adds a test that meets a goal, unless one does already. It reports whether an input was found.
+func (l *loop) add(goal search.Goal, find finder) bool {
+	if l.met(goal) {
+		return true
+	}
+	t := find(goal, l.score)
+	if t == nil {
+		return false
+	}
+	r := l.run(t)
+	if r == nil { // an extreme value may have been too much for the program, so try the plainest
+		r = l.run(find(goal, l.plainness))
+	}
+	if r != nil {
+		l.keep(r)
+		l.added++
+	} else if goal.Choices != nil {
+		l.noOutput = append(l.noOutput, goal.Choices)
+	}
+	return true
+}
+
+// hasRoom reports whether the budget allows one more test, and so many after it.
+func (l *loop) hasRoom(reserved int) bool { return !l.halted() && l.added+reserved < l.Budget }
+
+// reserved is the part of the budget that combinations must leave for boundary values.
+func (l *loop) reserved() int {
+	return min(l.Budget/4, len(slices.DeleteFunc(slices.Clone(l.edges), func(has bool) bool { return has })))
+}
+
+func (l *loop) addChoices() {
+	for c, category := range l.spec.Categories {
+		for choice := range category.Choices {
+			pair := partition.Combination{{Category: c, Choice: choice}}
+			if l.hasRoom(0) && (category.Alone(choice) || l.space.Allows(pair)) && !l.add(search.Goal{Choices: pair}, l.searcher.Find) {
+				l.add(search.Goal{Choices: pair, WithMarks: true}, l.searcher.Find)
+				l.noInput = append(l.noInput, pair)
+			}
+		}
+	}
+}
+
+// addSuggested takes only tests of the pool. Many of the tree's combinations
+// may be impossible for one reason, which addCombinations searches for once.
+func (l *loop) addSuggested() {
+	for before := -1; before < l.added && l.hasRoom(l.reserved()) && l.learn(); {
+		before = l.added
+		tried := 0
+		for combination := range l.Tree.Suggested() {
+			if tried++; !l.hasRoom(l.reserved()) || tried > l.Options.Diagnosis.MaxCombinations {
+				break
+			}
+			if !slices.ContainsFunc(l.noOutput, combination.Contains) {
+				l.add(search.Goal{Choices: combination}, l.searcher.Best)
+			}
+		}
+	}
+}
+
+func (l *loop) addCombinations(reserved int) {
+	for before, seen := -1, 0; before < l.added; {
+		before = l.added
+		for ; seen < len(l.searcher.Pool) && l.hasRoom(reserved); seen++ {
+			if t := l.searcher.Pool[seen]; t.Marks == 0 && !l.frames[t.FrameKey()] {
+				if frame := t.Combination(); l.space.Allows(frame) && !slices.ContainsFunc(l.noOutput, frame.Contains) {
+					l.add(search.Goal{Choices: frame}, l.searcher.Best)
+				}
+			}
+		}
+		// The tests around one that is found may meet what an earlier search did not.
+		l.noInput = slices.DeleteFunc(l.noInput, func(choices partition.Combination) bool { return l.met(search.Goal{Choices: choices}) })
+		if !l.hasRoom(reserved) || !l.learn() {
+			return
+		}
+		for combination := range l.Tree.Untested() {
+			if !l.hasRoom(reserved) || len(l.noInput) >= l.Options.Diagnosis.MaxCombinations {
+				return
+			}
+			tried := slices.ContainsFunc(l.noInput, combination.Contains) || slices.ContainsFunc(l.noOutput, combination.Contains)
+			if !tried && !l.add(search.Goal{Choices: combination}, l.searcher.Find) {
+				l.noInput = append(l.noInput, combination)
+			}
+		}
+	}
+}
+
+// addBoundaries is silent about a value that it does not find: many, such as a length of -1, cannot be had.
+func (l *loop) addBoundaries() {
+	for edge := range l.edges {
+		if !l.edges[edge] && l.hasRoom(0) {
+			l.add(search.EdgeGoal(int32(edge)), l.searcher.Find)
+		}
+	}
+	l.addCombinations(0) // with what is left of the budget
+}
+
+// confirm comes last, so that an output that drifts with the clock has had time to.
+func (l *loop) confirm() {
+	for _, r := range l.kept {
+		l.stable(r, 2)
+	}
+}

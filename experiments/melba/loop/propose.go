@@ -1,0 +1,291 @@
+package loop
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"onoff/experiments/melba"
+	"onoff/experiments/melba/condition"
+	"onoff/experiments/melba/partition"
+	"onoff/experiments/melba/search"
+	"onoff/experiments/stream"
+)
+
+// A proposal is a specification in which one category is new or changed, so
+// that two runs have different choices.
+type proposal struct {
+	spec     *partition.Spec
+	category int
+	shifts   bool // it only moves a boundary to its other side
+	a, b     *run
+}
+
+// A predicate is a condition and its negation.
+type predicate struct {
+	yes, no     string
+	left, right string // of a comparison
+}
+
+func compare(left, operator, right string) predicate {
+	return predicate{left + " " + operator + " " + right, left + " " + condition.Opposites[operator] + " " + right, left, right}
+}
+
+func negated(yes string) predicate { return predicate{yes: yes, no: "!(" + yes + ")"} }
+
+// propose tries simple changes that part two runs, and takes the one that
+// leaves the least conflict among all runs; of equals, the simplest. The
+// searcher of the changed specification is nil if no change parts the two.
+func (l *loop) propose(s *search.Searcher, a, b *run) (best proposal, next *search.Searcher) {
+	runs, tests := l.usable(s)
+	ev, least := s.Scope.Evaluator(), math.Inf(1)
+	at := [2]int{slices.Index(runs, a), slices.Index(runs, b)}
+	// consider is told each run's choice of a category that takes the place of the one numbered c.
+	consider := func(c int, category partition.Category, shifts bool, chosen func(i int) int32) {
+		const rounding = 1e-9
+		if entropy := conflictLeft(runs, tests, c, chosen); chosen(at[0]) != chosen(at[1]) && entropy < least-rounding {
+			spec := *s.Spec
+			spec.Categories = slices.Concat(spec.Categories[:c], []partition.Category{category}, spec.Categories[min(c+1, len(spec.Categories)):])
+			best, least = proposal{&spec, c, shifts, a, b}, entropy
+		}
+	}
+	editable := func(c int) bool { return c >= len(l.spec.Categories) || l.spec.Categories[c].HasConditions() }
+	for c, category := range s.Spec.Categories {
+		for _, boundary := range s.Scope.Boundaries(category.Choices) {
+			shifted := category
+			shifted.Choices = condition.Shift(category.Choices, boundary)
+			if pair := choices(s.Scope, ev, shifted.Choices, []*run{a, b}); pair == nil || pair[0] == pair[1] {
+				continue
+			}
+			if chosen := choices(s.Scope, ev, shifted.Choices, runs); chosen != nil {
+				consider(c, shifted, true, func(i int) int32 { return chosen[i] })
+			}
+		}
+	}
+	for _, p := range predicates(s, a.Cells, b.Cells) {
+		sides := []partition.Choice{{Name: p.no, When: p.no}, {Name: p.yes, When: p.yes}}
+		if pair := choices(s.Scope, ev, sides[1:], []*run{a, b}); pair == nil || pair[0] == pair[1] {
+			continue
+		}
+		unmet := choices(s.Scope, ev, sides[1:], runs)
+		if unmet == nil {
+			continue
+		}
+		reads := condition.Reads(s.Scope.Expression(p.yes))
+		for c, category := range s.Spec.Categories {
+			own := tests[at[0]].Frame[c]
+			if editable(c) && int(own) < len(category.Choices) && sameColumns(reads, s.Scope.Columns(category.Choices)) {
+				consider(c, split(category, int(own), p, c >= len(l.spec.Categories)), false, func(i int) int32 {
+					if tests[i].Frame[c] == own && unmet[i] == 0 {
+						return int32(len(category.Choices) + 1)
+					}
+					return tests[i].Frame[c]
+				})
+			}
+		}
+		consider(len(s.Spec.Categories), partition.Category{Name: categoryName(s.Spec, reads, p), Choices: sides}, false, func(i int) int32 { return unmet[i] })
+	}
+	if best.spec != nil {
+		next, _ = search.New(best.spec, stream.Seed(l.Seed).For("proposal").Rand()) // a change that does not compile is no proposal
+	}
+	return best, next
+}
+
+// choices returns the choice that each run meets. It is nil if a condition fails on one, or two overlap.
+func choices(scope *condition.Scope, ev *condition.Evaluator, of []partition.Choice, runs []*run) []int32 {
+	chosen := slices.Repeat([]int32{int32(len(of))}, len(runs))
+	for choice := range of {
+		e := scope.Expression(of[choice].When)
+		for i, r := range runs {
+			if e == nil || ev.Set(r.Cells) != nil {
+				return nil
+			}
+			switch met, err := ev.Meets(e); {
+			case err != nil || met && int(chosen[i]) < choice:
+				return nil
+			case met:
+				chosen[i] = int32(choice)
+			}
+		}
+	}
+	return chosen
+}
+
+// conflictLeft is the entropy of the runs' classes, given their choices with
+// those of category c replaced. It is 0 if the choices decide the class.
+func conflictLeft(runs []*run, tests []*search.Test, c int, chosen func(i int) int32) (entropy float64) {
+	type cell struct{ frame, class string }
+	cells, sizes, counts := make([]cell, len(runs)), map[string]float64{}, map[cell]float64{}
+	for i, t := range tests {
+		frame := append(slices.Clone(t.Frame), 0)
+		frame[c] = chosen(i)
+		cells[i] = cell{string(frame), runs[i].class}
+		sizes[cells[i].frame]++
+		counts[cells[i]]++
+	}
+	for _, cell := range cells {
+		entropy += math.Log(sizes[cell.frame] / counts[cell])
+	}
+	return entropy
+}
+
+func sameColumns(a, b []*partition.Column) bool {
+	return len(a) == len(b) && !slices.ContainsFunc(a, func(column *partition.Column) bool { return !slices.Contains(b, column) })
+}
+
+// split divides a choice in two. The first half keeps its name, which
+// exclusions may use, unless both are to be renamed by their conditions.
+func split(category partition.Category, choice int, p predicate, rename bool) partition.Category {
+	old := category.Choices[choice]
+	first, second := old, old
+	first.When, second.When, second.Name = both(old.When, p, p.no), both(old.When, p, p.yes), old.Name+", "+p.yes
+	if rename {
+		first.Name, second.Name = first.When, second.When
+	}
+	category.Choices = slices.Concat(category.Choices[:choice], []partition.Choice{first, second}, category.Choices[choice+1:])
+	return category
+}
+
+var bindsLoosely = regexp.MustCompile(`\bor\b|[?;|]`)
+
+// comparisons has a bit for less, one for equal and one for greater in each index.
+var comparisons = []string{"", "<", "==", "<=", ">", "!=", ">="}
+
+// both joins a condition with one side of a predicate. Two comparisons of the same things become one.
+func both(when string, p predicate, side string) string {
+	allowed := func(text string) int {
+		return slices.IndexFunc(comparisons, func(operator string) bool { return text == compare(p.left, operator, p.right).yes })
+	}
+	if a, b := allowed(when), allowed(side); a > 0 && b > 0 && a&b > 0 {
+		return compare(p.left, comparisons[a&b], p.right).yes
+	}
+	if bindsLoosely.MatchString(when) {
+		when = "(" + when + ")"
+	}
+	return when + " && " + side
+}
+
+func categoryName(spec *partition.Spec, reads []*partition.Column, p predicate) string {
+	name := reads[0].Name
+	if len(reads) > 1 {
+		name = p.left + " vs. " + p.right
+	}
+	if slices.Contains(spec.CategoryNames(), name) {
+		return p.yes
+	}
+	return name
+}
+
+// predicates returns conditions that may be true of just one of two tests, the simplest first.
+func predicates(s *search.Searcher, a, b []string) (all []predicate) {
+	var numbers [][3]string // of the inputs: an expression, and its values
+	for i, in := range s.Spec.Inputs {
+		switch x := condition.Reference(in.Name); {
+		case s.Scope.Type(in.Name) == "number":
+			numbers = append(numbers, [3]string{x, a[i], b[i]})
+		case s.Scope.Type(in.Name) == "boolean":
+			all = append(all, predicate{yes: x, no: "!" + x})
+		case in.Values == nil:
+			numbers = append(numbers, [3]string{"len(" + x + ")", strconv.Itoa(utf8.RuneCountInString(a[i])), strconv.Itoa(utf8.RuneCountInString(b[i]))})
+		}
+	}
+	var compound []predicate
+	for _, x := range numbers {
+		if x[1] != x[2] {
+			all, compound = append(all, thresholds(x[0], x[1], x[2])...), append(compound, relations(x, numbers)...)
+		}
+	}
+	for _, i := range search.Differing(a, b) {
+		if in := s.Spec.Inputs[i]; s.Scope.Type(in.Name) == "text" {
+			all = append(all, textPredicates(condition.Reference(in.Name), a[i], b[i], in.Values != nil)...)
+		}
+	}
+	return append(all, compound...)
+}
+
+// thresholds returns the predicates that part two values of a number.
+func thresholds(x, low, high string) []predicate {
+	if partition.Number(low) > partition.Number(high) {
+		low, high = high, low
+	}
+	first := compare(x, ">=", high)
+	if partition.Decimals(low) < partition.Decimals(high) {
+		first = compare(x, ">", low)
+	}
+	return []predicate{first, compare(x, "==", high), compare(x, "==", low)}
+}
+
+// relations returns predicates on a number's remainders, and on it with other numbers.
+func relations(x [3]string, numbers [][3]string) (all []predicate) {
+	for _, y := range numbers {
+		if y != x {
+			all = append(all, compare(x[0], "<", y[0]), compare(x[0], ">", y[0]), compare(x[0], "==", y[0]))
+		}
+	}
+	const few = 8 // numbers, for which the sums of two are compared with a third
+	for i, a := range numbers {
+		for _, b := range numbers[i+1:] {
+			for _, c := range numbers {
+				if sum := a[0] + " + " + b[0]; len(numbers) <= few && c != a && c != b && (x == a || x == b || x == c) {
+					all = append(all, compare(sum, "<", c[0]), compare(sum, ">", c[0]), compare(sum, "==", c[0]))
+				}
+			}
+		}
+	}
+	for _, divisor := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 16, 100, 400, 1000} {
+		all = append(all, compare(fmt.Sprint(x[0], " % ", divisor), "==", "0"))
+	}
+	all = append(all, thresholds("abs("+x[0]+")", strings.TrimPrefix(x[1], "-"), strings.TrimPrefix(x[2], "-"))[0])
+	for _, y := range numbers {
+		for _, operator := range []string{"+", "-", "*"} {
+			if y != x {
+				all = append(all, thresholds(x[0]+" "+operator+" "+y[0], calculate(x[1], operator, y[1]), calculate(x[2], operator, y[2]))...)
+			}
+		}
+	}
+	return all
+}
+
+func calculate(left, operator, right string) string {
+	a, b := partition.Number(left), partition.Number(right)
+	result := map[string]float64{"+": a + b, "-": a - b, "*": a * b}[operator]
+	return melba.WithoutZeros(strconv.FormatFloat(result, 'f', partition.Decimals(left)+partition.Decimals(right), 64))
+}
+
+func textPredicates(x, a, b string, listed bool) (all []predicate) {
+	equal := []predicate{compare(x, "==", strconv.Quote(b)), compare(x, "==", strconv.Quote(a))}
+	if listed {
+		all = equal
+	}
+	const isNumber = `"^[-+]?[0-9]+([.][0-9]+)?$"`
+	if !math.IsNaN(partition.Number(a) + partition.Number(b)) {
+		for _, p := range thresholds("float("+x+")", melba.WithoutZeros(a), melba.WithoutZeros(b)) {
+			all = append(all, negated(x+" matches "+isNumber+" && "+p.yes))
+		}
+	}
+	for _, class := range []string{`"[0-9]"`, `"[A-Z]"`, `"[a-z]"`, `"[A-Za-z]"`, `"[^0-9]"`, `"[^0-9A-Za-z]"`, `"^[0-9]"`, `"^[A-Z]"`, `"^[A-Za-z]"`, isNumber} {
+		all = append(all, negated(x+" matches "+class))
+	}
+	for length := 1; length <= 3; length++ {
+		for _, pair := range [][2]string{{a, b}, {b, a}} {
+			text := []rune(pair[0])
+			for start := 0; start+length <= len(text); start++ {
+				part := string(text[start : start+length])
+				if !strings.Contains(pair[1], part) {
+					all = append(all, negated(x+" contains "+strconv.Quote(part)))
+				}
+				if start == 0 {
+					all = append(all, negated(x+" startsWith "+strconv.Quote(part)))
+				}
+				if start+length == len(text) {
+					all = append(all, negated(x+" endsWith "+strconv.Quote(part)))
+				}
+			}
+		}
+	}
+	return append(all, equal...)
+}
