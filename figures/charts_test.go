@@ -38,10 +38,7 @@ type drawnPath struct {
 
 func pictureOf(t *testing.T, f Figure, style Style) picture {
 	t.Helper()
-	shown, err := chooseSeries([]Figure{f}, style)
-	if err != nil {
-		t.Fatal(err)
-	}
+	shown := chooseSeries([]Figure{f}, style)
 	s := f.draw(style, shown[0], assignMarks(nil, []Figure{f}, shown))
 	p := picture{bounds: vg.Rectangle{Min: pt(0, -s.Height), Max: pt(s.Width, 0)}}
 	var ink color.Color
@@ -404,7 +401,7 @@ func TestSeriesKeepDistinctMarks(t *testing.T) {
 	for _, series := range [][]string{strategies, subjects, {"space", "on-off", "new"}} {
 		figures = append(figures, Figure{Chart: curvesOf(curveTable(subjects[:1], series, 1), func(*Curves) {})})
 	}
-	shown, _ := chooseSeries(figures, DefaultStyle())
+	shown := chooseSeries(figures, DefaultStyle())
 	marks := assignMarks([]string{"scout"}, figures, shown)
 	if marks["scout"] != 0 {
 		t.Errorf("the report's first series has mark %d", marks["scout"])

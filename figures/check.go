@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"onoff/figures/results"
+	"onoff/internal/input"
 )
 
 // Check returns a *StyleError if a setting is wrong, or if Show names a figure
@@ -32,6 +33,13 @@ func (s Style) Check(figures map[string][]string) error {
 		}
 	}
 	return nil
+}
+
+func unknown(what, name string, known []string) string {
+	if len(known) == 0 {
+		return fmt.Sprintf("there is no %s to choose", what)
+	}
+	return fmt.Sprintf("there is no %s %q; did you mean %q?", what, name, input.Nearest(name, known))
 }
 
 // limitedTo returns the style without the names in Show that these figures

@@ -24,20 +24,15 @@ import (
 
 // Render returns a report's files by their relative, slash-separated paths,
 // working on at most jobs of them at once. The bytes depend on the report and
-// the style alone. A wrong setting gives a *StyleError.
+// the style alone. A wrong setting gives a *StyleError. A name in the style's
+// Show that no figure has is skipped: [Style.Check] refuses those before a run.
 func Render(ctx context.Context, report Report, style Style, jobs int) (map[string][]byte, error) {
 	if err := style.Validate(); err != nil {
 		return nil, err
 	}
 	d := newDocument(report, report.sections(), report.Pages, style)
-	if len(report.Pages) == 0 {
-		d.style = style
-	}
 	d.files["numbers.tex"] = macros(report.Numbers)
-	tasks, err := d.tasks()
-	if err != nil {
-		return nil, err
-	}
+	tasks := d.tasks()
 	for _, t := range report.Data {
 		tasks = append(tasks, func() error { return d.add(dataPath(t.Name), t.MarshalArrow) })
 	}
@@ -59,8 +54,9 @@ func Render(ctx context.Context, report Report, style Style, jobs int) (map[stri
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	d.files["report.html"], err = d.page(pageData{Title: report.Title, Files: report.files()}, report.Intro)
-	return d.files, err
+	return d.files, d.add("report.html", func() ([]byte, error) {
+		return d.page(pageData{Title: report.Title, Files: report.files()}, report.Intro)
+	})
 }
 
 // RenderPage returns the files of one page of a report, as Render would. Of the
@@ -72,16 +68,13 @@ func RenderPage(report Report, page Page, style Style) (map[string][]byte, error
 	report.Names = append([]string{page.Name}, report.Names...)
 	d := newDocument(report, page.Sections, nil, style)
 	d.folder = pagesFolder + fileName(page.Name) + "/"
-	tasks, err := d.tasks()
-	if err != nil {
-		return nil, err
-	}
-	for _, task := range tasks {
+	for _, task := range d.tasks() {
 		if err := task(); err != nil {
 			return nil, err
 		}
 	}
-	d.files[pagePath(page.Name)], err = d.page(pageData{Title: page.Name, Home: &link{report.Title, "../report.html"}}, page.Intro)
+	html, err := d.page(pageData{Title: page.Name, Home: &link{report.Title, "../report.html"}}, page.Intro)
+	d.files[pagePath(page.Name)] = html
 	return d.files, err
 }
 
@@ -129,12 +122,9 @@ func newDocument(r Report, sections []Section, pages []Page, style Style) *docum
 }
 
 // tasks returns the work of making each figure's and each table's files.
-func (d *document) tasks() (tasks []func() error, err error) {
+func (d *document) tasks() (tasks []func() error) {
 	figures, tables := figuresOf(d.sections), tablesOf(d.sections)
-	shown, err := chooseSeries(figures, d.style)
-	if err != nil {
-		return nil, err
-	}
+	shown := chooseSeries(figures, d.style)
 	marks := assignMarks(d.series, figures, shown)
 	for i, f := range figures {
 		tasks = append(tasks, func() error { return d.addFigure(f, shown[i], marks) })
@@ -145,7 +135,7 @@ func (d *document) tasks() (tasks []func() error, err error) {
 	for _, t := range tables {
 		tasks = append(tasks, func() error { return d.addTable(t) })
 	}
-	return tasks, nil
+	return tasks
 }
 
 func macros(numbers []Number) []byte {
@@ -205,7 +195,7 @@ func (d *document) addFigure(f Figure, shown []string, marks map[string]mark) er
 }
 
 func (d *document) picture(s *sheet.Sheet, svg []byte) inlineSVG {
-	const textPixels = 14 // the size at which a figure's text is shown
+	const textPixels = 14                                                                                   // the size at which a figure's text is shown
 	return inlineSVG{SVG: template.HTML(svg), Width: int(s.Width.Points() / d.style.FontSize * textPixels)} // its text is escaped
 }
 

@@ -152,7 +152,7 @@ func TestNamesStayText(t *testing.T) {
 func TestLabelsAndShow(t *testing.T) {
 	style := DefaultStyle()
 	style.Labels = map[string]string{"a": "Ours", "Tests run": "Budget", "faults_mean": "Bugs"}
-	style.Show = map[string][]string{"faults": {"c", "a"}}
+	style.Show = map[string][]string{"faults": {"c", "absent", "a"}, "undrawn": {"a"}}
 	files := render(t, smallReport("a", "b", "c"), style, 2)
 	words := slices.DeleteFunc(svgTexts(t, files["figures/faults.svg"]), func(text string) bool { return looksNumeric([]string{text}) })
 	if want := []string{"Bugs", "c", "Ours", "Budget"}; !slices.Equal(words, want) {
@@ -165,15 +165,13 @@ func TestLabelsAndShow(t *testing.T) {
 
 func TestWrongStyles(t *testing.T) {
 	for want, change := range map[string]func(*Style){
-		`figures.width: "iee" is not ieee`:                                  func(s *Style) { s.Width = "iee" },
-		`figures.width: "3" is not ieee`:                                    func(s *Style) { s.Width = "3" },
-		`figures.width: NaNin is not between`:                               func(s *Style) { s.Width = "NaNin" },
-		`figures.width: 85cm is not between 1.5in and 20in`:                 func(s *Style) { s.Width = "85cm" },
-		`figures.font_size: 0 is not between`:                               func(s *Style) { s.FontSize = 0 },
-		`figures.font_size: 30 is too large`:                                func(s *Style) { s.FontSize = 30 },
-		`figures.show.faults: lists no series`:                              func(s *Style) { s.Show = map[string][]string{"faults": {}} },
-		`figures.show.falts: there is no figure "falts"; did you mean "fau`: func(s *Style) { s.Show = map[string][]string{"falts": {"a"}} },
-		`figures.show.faults: there is no series "A"; did you mean "a"?`:    func(s *Style) { s.Show = map[string][]string{"faults": {"A"}} },
+		`figures.width: "iee" is not ieee`:                  func(s *Style) { s.Width = "iee" },
+		`figures.width: "3" is not ieee`:                    func(s *Style) { s.Width = "3" },
+		`figures.width: NaNin is not between`:               func(s *Style) { s.Width = "NaNin" },
+		`figures.width: 85cm is not between 1.5in and 20in`: func(s *Style) { s.Width = "85cm" },
+		`figures.font_size: 0 is not between`:               func(s *Style) { s.FontSize = 0 },
+		`figures.font_size: 30 is too large`:                func(s *Style) { s.FontSize = 30 },
+		`figures.show.faults: lists no series`:              func(s *Style) { s.Show = map[string][]string{"faults": {}} },
 	} {
 		style := DefaultStyle()
 		change(&style)

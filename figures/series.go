@@ -1,9 +1,7 @@
 package figures
 
 import (
-	"fmt"
 	"image/color"
-	"maps"
 	"math"
 	"slices"
 
@@ -12,7 +10,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"onoff/figures/results"
-	"onoff/internal/input"
 )
 
 // mostSeries is how many series a legend names. No reader could tell more apart.
@@ -26,25 +23,11 @@ type seriesSet struct {
 }
 
 // chooseSeries returns the series that each figure shows.
-func chooseSeries(figures []Figure, style Style) ([][]string, error) {
-	var names []string
-	for _, f := range figures {
-		names = append(names, fileName(f.Name))
-	}
-	for _, name := range slices.Sorted(maps.Keys(style.Show)) {
-		if !slices.Contains(names, name) {
-			return nil, &StyleError{"show." + name, unknown("figure", name, names)}
-		}
-	}
+func chooseSeries(figures []Figure, style Style) [][]string {
 	shown := make([][]string, len(figures))
 	for i, f := range figures {
 		set := f.Chart.series()
-		wanted, overridden := style.Show[names[i]]
-		for _, name := range wanted {
-			if !slices.Contains(set.all, name) {
-				return nil, &StyleError{"show." + names[i], unknown("series", name, set.all)}
-			}
-		}
+		wanted, overridden := style.Show[fileName(f.Name)]
 		if !overridden {
 			wanted = set.only
 		}
@@ -57,14 +40,7 @@ func chooseSeries(figures []Figure, style Style) ([][]string, error) {
 			}
 		}
 	}
-	return shown, nil
-}
-
-func unknown(what, name string, known []string) string {
-	if len(known) == 0 {
-		return fmt.Sprintf("there is no %s to choose", what)
-	}
-	return fmt.Sprintf("there is no %s %q; did you mean %q?", what, name, input.Nearest(name, known))
+	return shown
 }
 
 // A mark is the look of a series. The first 16 differ in marker alone, so

@@ -43,7 +43,7 @@ const (
 )
 
 // Validate returns a *StyleError if a setting is wrong. The names in Show
-// depend on the report, so Render checks those.
+// depend on the report, so [Style.Check] checks those.
 func (s Style) Validate() error {
 	width, ok := s.width(false)
 	switch {
