@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"onoff/datasets/mutate"
 	"onoff/internal/input"
+	"onoff/internal/process"
 )
 
 func mutateCommand() *cobra.Command {
@@ -62,7 +64,8 @@ The operators are ` + strings.Join(options.Operators[:6], ", ") + ",\n" + string
 		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(c.OutOrStdout(), "%sWrote %s\n", report.Summary(), options.Out)
+		_, err = fmt.Fprintf(c.OutOrStdout(), "%sWrote %s\nNext: onoff run %s --out %s\n", report.Summary(), options.Out,
+			process.Quote(filepath.Join(options.Out, mutate.StudyFile)), process.Quote(filepath.Join("results", filepath.Base(options.Out))))
 		return err
 	}
 	return command

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/version"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -31,6 +32,8 @@ type overlay map[string][]byte
 // switchesFolder is where the overlay puts package switches. Its name sorts
 // early, so that the other packages are initialised in their usual order.
 const switchesFolder = "0switches"
+
+func (m *module) switchesPath() string { return path.Join(m.path, switchesFolder) }
 
 // buildAll builds the tests as they are, for coverage, and with the switches.
 func (m *measurement) buildAll(ctx context.Context) error {
@@ -59,7 +62,7 @@ func (m *measurement) buildSwitched(ctx context.Context, packages []*testPackage
 	dir := filepath.Join(m.scratch, "switched")
 	for {
 		m.records = schema.Number(m.sources.files, m.mutants)
-		files, err := m.instrumented()
+		files, err := m.instrumented(packages)
 		if err != nil {
 			return err
 		}
@@ -81,10 +84,13 @@ func (m *measurement) buildSwitched(ctx context.Context, packages []*testPackage
 	}
 }
 
-func (m *measurement) instrumented() (overlay, error) {
+func (m *measurement) instrumented(packages []*testPackage) (overlay, error) {
 	files := overlay{switchesFolder + "/init.go": []byte("package switches\n\nfunc init() { Attach() }\n")}
 	for _, f := range m.sources.files {
-		files[f.Name] = f.Instrument(path.Join(m.module.path, switchesFolder))
+		files[f.Name] = f.Instrument(m.module.switchesPath())
+	}
+	for _, pkg := range packages {
+		maps.Copy(files, pkg.watched)
 	}
 	entries, err := fs.ReadDir(switches.Source, ".")
 	for _, entry := range entries {

@@ -18,6 +18,8 @@ import (
 const (
 	// A run that has passed its free steps is held to the limits of a loop.
 	freeFactor, spareFreeSteps = 2, 100_000
+	// With freeFactor, for a test that has failed but goes on. Until then it may clean up.
+	spareFailedCPU = 20 * time.Millisecond
 
 	factor                               = 10
 	spareSteps, spareBytes, spareLoopCPU = 10_000_000, 32 << 20, 500 * time.Millisecond
@@ -116,6 +118,7 @@ func (w *worker) toBuildAlone(m *schema.Mutant, tests []int32) (packages []*test
 func (w *worker) runMutant(ctx context.Context, t test, b *baseline, header switches.Header) (process.Result, error) {
 	if b.Probed {
 		header.FreeSteps = w.allowed(freeFactor*b.Work.Steps + spareFreeSteps)
+		header.Parent, header.FailedCPU = int64(os.Getpid()), int64(freeFactor*b.Switched.CPU+spareFailedCPU)
 		header.Limit = switches.Work{
 			Steps: w.allowed(factor*b.Work.Steps + spareSteps),
 			Bytes: w.allowed(factor*b.Work.Bytes + spareBytes),

@@ -1,19 +1,13 @@
 package mutate
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"go/ast"
-	"go/doc"
-	"go/parser"
-	"go/token"
-	"go/types"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -45,20 +39,6 @@ type goSettings struct {
 	GOCACHE, GOMODCACHE, GOPATH, GOENV                             string
 	Cgo                                                            string `json:"CGO_ENABLED"`
 }
-
-// A test is a test function, an example, or a fuzz target with its seeds.
-type test struct {
-	name string
-	pkg  *testPackage
-}
-
-// A testPackage is a package with tests.
-type testPackage struct {
-	path, dir string   // dir is relative to the module
-	linked    []string // the packages in its test binary
-}
-
-func (t test) id() string { return t.pkg.path + "." + t.name }
 
 // listModule lists the files of the module in dir, less the subject's folder.
 func listModule(dir, out string) (*sandbox.Tree, error) {
@@ -270,78 +250,4 @@ func (m *module) addPackage(s *sources, pkg *packages.Package) error {
 func (m *module) relative(path string) string {
 	name, _ := filepath.Rel(m.dir, path) // both are absolute
 	return filepath.ToSlash(name)
-}
-
-// listTests returns all of the module's tests, in the order of "go test".
-func (m *module) listTests(ctx context.Context) ([]test, error) {
-	listing, err := m.goCommand(ctx, "list", "-e", "-test", "-tags="+m.tags, "-json=ImportPath,Dir,ForTest,Deps,TestGoFiles,XTestGoFiles", "./...")
-	if err != nil {
-		return nil, m.blame(err)
-	}
-	var tests []test
-	byBinary := map[string]*testPackage{}
-	for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More(); {
-		var listed struct {
-			ImportPath, Dir, ForTest        string
-			Deps, TestGoFiles, XTestGoFiles []string
-		}
-		if err := decoder.Decode(&listed); err != nil {
-			return nil, err
-		}
-		// The packages come first, then their test binaries and the parts of those.
-		if pkg := byBinary[listed.ImportPath]; pkg != nil {
-			for _, dependency := range listed.Deps {
-				path, _, _ := strings.Cut(dependency, " ") // as in "a [a.test]"
-				pkg.linked = append(pkg.linked, path)
-			}
-		} else if listed.ForTest == "" {
-			pkg := &testPackage{path: listed.ImportPath, dir: m.relative(listed.Dir), linked: []string{listed.ImportPath}}
-			byBinary[pkg.path+".test"] = pkg
-			names, err := testNames(listed.Dir, slices.Concat(listed.TestGoFiles, listed.XTestGoFiles))
-			if err != nil {
-				return nil, m.blame(&buildError{err.Error()})
-			}
-			for _, name := range names {
-				tests = append(tests, test{name, pkg})
-			}
-		}
-	}
-	return tests, nil
-}
-
-var testFunction = regexp.MustCompile(`^(Test|Fuzz)($|\P{Ll})`)
-
-// testNames reads the names from source, since a TestMain may print anything
-// under -test.list. Examples without an output comment are never run.
-func testNames(dir string, files []string) (names []string, err error) {
-	var examples []string
-	for _, name := range files {
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.ParseComments)
-		if err != nil {
-			return nil, err
-		}
-		for _, declaration := range file.Decls {
-			f, ok := declaration.(*ast.FuncDecl)
-			if ok && f.Recv == nil && testFunction.MatchString(f.Name.Name) && !isTestMain(f) {
-				names = append(names, f.Name.Name)
-			}
-		}
-		for _, example := range doc.Examples(file) {
-			if example.Output != "" || example.EmptyOutput {
-				examples = append(examples, "Example"+example.Name)
-			}
-		}
-	}
-	// A package and its external tests may share a name, which then runs both.
-	seen := map[string]bool{}
-	return slices.DeleteFunc(append(names, examples...), func(name string) bool {
-		defer func() { seen[name] = true }()
-		return seen[name]
-	}), nil
-}
-
-// isTestMain tells func TestMain(*testing.M) from a test of that name.
-func isTestMain(f *ast.FuncDecl) bool {
-	parameters := f.Type.Params.List
-	return f.Name.Name == "TestMain" && (len(parameters) != 1 || !strings.HasSuffix(types.ExprString(parameters[0].Type), "T"))
 }

@@ -3,6 +3,7 @@ package mutate
 import (
 	"cmp"
 	"context"
+	_ "embed" // for the study
 	"encoding/csv"
 	"fmt"
 	"maps"
@@ -22,7 +23,12 @@ const (
 	mutantsFile    = "mutants.csv"
 	survivorsFile  = "survivors.txt"
 	provenanceFile = "PROVENANCE.md"
+	// StudyFile is a config that compares strategies on the subject.
+	StudyFile = "study.toml"
 )
+
+//go:embed study.toml
+var study string
 
 // pools names the pool of each kind of test, by the start of its name.
 var pools = []struct{ prefix, name string }{{"Test", "tests"}, {"Example", "examples"}, {"Fuzz", "fuzz"}}
@@ -127,7 +133,7 @@ func (m *measurement) addTests(b *datasets.Builder, r *Report) (rows map[int32]i
 }
 
 func (m *measurement) writeOptions(r *Report) datasets.WriteOptions {
-	notes := map[string]string{mutantsFile: r.mutantsTable(), survivorsFile: r.survivorsList(), provenanceFile: ""}
+	notes := map[string]string{mutantsFile: r.mutantsTable(), survivorsFile: r.survivorsList(), provenanceFile: "", StudyFile: study}
 	return datasets.WriteOptions{Replace: m.Replace, Notes: notes, Messages: m.Progress}
 }
 

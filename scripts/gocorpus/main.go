@@ -94,6 +94,8 @@ func bundle(pkg, from, to string) error {
 			return err
 		}
 		switch name {
+		case mutate.StudyFile:
+			continue
 		case "metrics.csv":
 		case "PROVENANCE.md":
 			content = []byte(strings.Replace(string(content), "Measured by", fmt.Sprintf(credit, pkg)+"Measured by", 1))

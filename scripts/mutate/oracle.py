@@ -11,6 +11,7 @@ import csv
 import gzip
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -53,7 +54,7 @@ def listing(root):
 
 def killers(arguments, mutant, tests, scratch):
     """Returns the ids of the tests that fail on a mutant."""
-    copy = scratch / arguments.module.resolve().name
+    copy = scratch / "module" / arguments.module.resolve().name
 
     def refresh():
         shutil.rmtree(copy, ignore_errors=True)
@@ -63,17 +64,15 @@ def killers(arguments, mutant, tests, scratch):
         file.write_bytes(source[:int(mutant["start"])] + mutant["replacement"].encode() + source[int(mutant["end"]):])
         return listing(copy)
 
-    def go(command, *words):
-        return subprocess.run(["go", command, f"-tags={arguments.tags}", *words], cwd=copy, check=True,
-                              stdout=subprocess.PIPE, text=True).stdout.strip()
-
     fresh, failed, built = refresh(), set(), None
+    module = re.search(r'^module\s+"?([^\s"]+)', (copy / "go.mod").read_text(), re.MULTILINE)[1]
     for test in tests:
         package, name = test.rsplit(".", 1)
         if package != built:
-            go("test", "-c", "-vet=off", "-ldflags=-w", "-o", scratch / "test", package)
-            built, folder = package, go("list", "-f", "{{.Dir}}", package)
-        if fails(scratch / "test", folder, name, arguments.timeout):
+            built, binary = package, scratch / "binaries" / f"{package}.test"
+            subprocess.run(["go", "test", "-c", "-vet=off", "-ldflags=-s -w", f"-tags={arguments.tags}", "-o", binary, package],
+                           cwd=copy, check=True)
+        if fails(binary, copy / os.path.relpath(package, module), name, arguments.timeout):
             failed.add(test)
         if listing(copy) != fresh:
             fresh = refresh()

@@ -1,6 +1,5 @@
 // Package schema finds the mutants of Go source, and rewrites the source so
-// that one build holds them all, each behind a switch: a mutant schema (Untch,
-// Offutt and Harrold, ISSTA 1993).
+// that one build holds them all, each behind a switch: a mutant schema.
 //
 // Call [Find] on each file of a type-checked package, choose among its
 // [File.Mutants], give the chosen ones to [Number], and build what
@@ -12,6 +11,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"go/ast"
 	"slices"
 	"strconv"
 	"strings"
@@ -161,6 +161,20 @@ func (f *File) Instrument(switchesPath string) []byte {
 	var out bytes.Buffer
 	f.apply(&out, edits, 0, len(f.Source))
 	return out.Bytes()
+}
+
+// WatchTests returns a test file in which each of these test functions starts
+// by calling switches.Watch.
+func WatchTests(syntax *ast.File, source []byte, tests []*ast.FuncDecl, switchesPath string) []byte {
+	f := File{Source: source, importAt: int(syntax.Name.End() - syntax.FileStart)}
+	for _, test := range tests {
+		parameters := test.Type.Params.List
+		if test.Body != nil && len(parameters) == 1 && len(parameters[0].Names) == 1 && parameters[0].Names[0].Name != "_" {
+			at := int(test.Body.Lbrace-syntax.FileStart) + 1
+			f.steps = append(f.steps, edit{from: at, to: at, text: fmt.Sprintf("%s.Watch(%s.Failed);", imported, parameters[0].Names[0])})
+		}
+	}
+	return f.Instrument(switchesPath)
 }
 
 // rank puts what closes before what opens, and inner text inside outer.

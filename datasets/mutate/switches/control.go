@@ -44,6 +44,9 @@ type Header struct {
 	Limit     Work
 	Overrun   int64
 
+	// A child of the process Parent whose test has failed exits after FailedCPU nanoseconds.
+	Parent, FailedCPU int64
+
 	Used Work // set by a probe, but for the CPU time
 }
 
@@ -94,7 +97,7 @@ func obey(h *Header, r []Record) {
 		}
 	}
 	if h.FreeSteps > 0 {
-		nextCheck = h.FreeSteps
+		nextCheck = checkInterval
 	}
 	if h.MaxStack > 0 {
 		debug.SetMaxStack(int(h.MaxStack))

@@ -15,7 +15,17 @@ var (
 	steps     int64
 	nextCheck int64        = math.MaxInt64
 	cpuTime   func() int64 // in nanoseconds
+	failed    func() bool
 )
+
+// Watch gives a test's Failed method, so that a run need not go on for long
+// once its outcome is known. A process that the test starts is never ended in
+// this way, since the test may expect it to fail, and read what it prints.
+func Watch(hasFailed func() bool) {
+	if failed == nil && header != nil && header.Parent == int64(os.Getppid()) {
+		failed = hasFailed
+	}
+}
 
 // Step counts a call, a goto or a turn of a loop. Goroutines may lose each
 // other's counts, which only delays the limit.
@@ -33,7 +43,10 @@ func checkSteps() {
 		return
 	}
 	nextCheck = steps + checkInterval
-	if limit := header.Limit; steps < limit.Steps && allocated() < limit.Bytes && cpuTime() < limit.CPU {
+	if failed != nil && failed() && cpuTime() > header.FailedCPU {
+		os.Exit(1)
+	}
+	if limit := header.Limit; steps < header.FreeSteps || steps < limit.Steps && allocated() < limit.Bytes && cpuTime() < limit.CPU {
 		return
 	}
 	// A loop that waits for another goroutine turns more often on a busy
