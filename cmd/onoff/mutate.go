@@ -36,6 +36,7 @@ The operators are ` + strings.Join(options.Operators[:6], ", ") + ",\n" + string
 	flags.StringVar(&options.Tags, "tags", "", "build with these `TAGS`, separated by commas")
 	flags.StringVar(&options.Skip, "skip", "", "leave out the tests whose ids match this `REGEXP`")
 	flags.IntVar(&options.Runs, "runs", options.Runs, "run each test `N` times on the original, to time it and to find flaky tests")
+	flags.BoolVar(&options.CPUTime, "cpu-time", false, "record each test's CPU time, which a busy machine changes less than the time by the clock")
 	flags.Float64Var(&options.Slack, "slack", options.Slack, "multiply the limits on a mutant's steps, time and stack by this `FACTOR`")
 	seconds := flags.Float64("timeout", options.Timeout.Seconds(), "set aside a test that takes more `SECONDS` on the original")
 	memory := flags.Int64("max-memory", options.MaxMemory>>20, "the `MB` of memory that one run may use")

@@ -76,6 +76,9 @@ func (w *worker) timeOriginal(ctx context.Context, t test, b *baseline) error {
 		}
 		// By itself, a run takes no longer than its work and its sleep together.
 		seconds := min(result.Wall, result.CPU+result.Idle+process.SampleInterval).Seconds()
+		if w.CPUTime {
+			seconds = result.CPU.Seconds()
+		}
 		if passes++; passes == 1 || seconds < b.Seconds {
 			b.Seconds = seconds
 		}

@@ -61,6 +61,7 @@ type Options struct {
 	Seed      int64    // of the sample
 
 	Runs      int           // of each test on the original
+	CPUTime   bool          // a test's seconds are CPU time, and not those of the clock
 	Timeout   time.Duration // for one of those, in CPU time and in idle time
 	MaxMemory int64         // bytes, for any run
 	MaxOutput int64         // bytes, for any run

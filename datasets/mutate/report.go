@@ -234,7 +234,8 @@ func (m *measurement) provenance(r *Report) string {
 	item(true, "%d mutants were built alone. The others ran behind switches in one build.", r.BuiltAlone)
 	item(true, "A run also fails at %d MB of memory or %d MB of output, or past the limits on loops, time and stack in docs/mutate.md, with a slack of %g.",
 		m.MaxMemory>>20, m.MaxOutput>>20, m.Slack)
-	item(true, "`seconds` is the least time of %d runs of the test's whole process, with no instrumentation.", m.Runs)
+	item(!m.CPUTime, "`seconds` is the least time by the clock of %d runs of the test's whole process, with no instrumentation.", m.Runs)
+	item(m.CPUTime, "`seconds` is the least CPU time of %d runs of the test's whole process, with no instrumentation.", m.Runs)
 	item(true, "Coverage is the blocks of `go test -cover`.")
 	fmt.Fprintf(&text, "\n## Counts\n\n```text\n%s```\n", r.Summary())
 	var setAside []string

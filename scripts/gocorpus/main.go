@@ -24,7 +24,7 @@ import (
 )
 
 // runs is higher than the default, for steady times and to find rarer flaky tests.
-const runs = 10
+const runs = 5
 
 func main() {
 	if len(os.Args) < 2 {
@@ -66,7 +66,7 @@ func measure(ctx context.Context, pkg, to string) error {
 		return err
 	}
 	start := time.Now()
-	report, err := mutate.Run(ctx, module, mutate.Options{Out: out, Packages: []string{"./" + pkg}, Runs: runs})
+	report, err := mutate.Run(ctx, module, mutate.Options{Out: out, Packages: []string{"./" + pkg}, Runs: runs, CPUTime: true})
 	if err != nil {
 		return err
 	}
