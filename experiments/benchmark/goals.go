@@ -27,6 +27,9 @@ func (s *Study) validateGoals() error {
 		return nil
 	}
 	strategies := append(strategy.Names(), s.Strategies...)
+	for _, own := range s.Own {
+		strategies = append(strategies, own.Name)
+	}
 	err := s.Known("goals.strategy", "a strategy", s.Goals.Strategy, strategies)
 	for _, name := range s.Goals.RankBehind {
 		err = cmp.Or(err, s.Known("goals.rank_behind", "a strategy", name, strategies))

@@ -172,7 +172,7 @@ func (t readLog) Run(*work.Context) (Sessions, error) {
 		return Sessions{}, input.Errorf(t.File.Path, 0, "holds no test, so there is nothing to learn from it")
 	}
 	log.Name = t.Log
-	stored, err := log.MarshalArrow()
+	stored, err := session.Discoveries(log).MarshalArrow()
 	return Sessions{Draws: [][]byte{stored}, Notes: log.Notes}, err
 }
 

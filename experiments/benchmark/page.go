@@ -60,6 +60,9 @@ func (p *Plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
 	for _, name := range figureNames {
 		report.Figures[name] = p.Strategies
 	}
+	for i := 0; s.ExportOrders > 0 && i < len(p.Targets); i++ {
+		report.Files = append(report.Files, work.AddLocal("export", "orders on "+p.Targets[i].Name, exportOrders{p.Targets[i]}))
+	}
 	for i := 0; len(each) > 1 && i < len(each); i++ {
 		t := p.Targets[i]
 		var notes []string

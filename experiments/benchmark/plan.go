@@ -51,6 +51,7 @@ type target struct {
 	notes      []Note
 	learning   learningTarget
 	strategies []strategy.Strategy
+	own        []ownStrategy
 }
 
 // Plan implements pipeline.Study.
@@ -73,10 +74,14 @@ func (s *Study) PlanSessions(files *sources.Set, checkpoint float64) (*Plan, err
 	if err := p.resolveStrategies(); err != nil {
 		return nil, err
 	}
+	if err := p.resolveOwn(files); err != nil {
+		return nil, err
+	}
+	options := trial.Options{Checkpoint: checkpoint, SurvivalFaults: s.SurvivalFaults, Orders: s.ExportOrders}
 	for i, prior := range p.Priors(s.Features) {
 		t := p.targets[i]
 		for _, each := range t.strategies {
-			t.Runs = append(t.Runs, p.planRun(t, each, prior, trial.Options{Checkpoint: checkpoint, SurvivalFaults: s.SurvivalFaults}))
+			t.Runs = append(t.Runs, p.planRun(t, each, prior, options))
 		}
 		p.Targets, p.notes = append(p.Targets, t.Target), append(p.notes, t.notes...)
 	}

@@ -1,6 +1,7 @@
 package benchmark
 
 import (
+	"cmp"
 	"fmt"
 
 	"onoff/datasets"
@@ -29,6 +30,11 @@ func (p *Plan) planRun(t *target, s strategy.Strategy, lessons work.Ref[[]offlin
 		Subject: t.Subject, Seed: t.Seed, Strategy: s.Name, Parameters: s.Parameters(p.Study.Parameters),
 		Cost: t.Cost, Budget: t.Budget, Techniques: t.Techniques, Options: options,
 	}
+	for _, own := range t.own {
+		if own.Definition.Name == s.Name {
+			task.Own = own
+		}
+	}
 	if s.Kind == strategy.OneTechnique {
 		task.Techniques = []string{s.Name}
 		task.Subject = t.Subject.forTechniques(task.Techniques)
@@ -49,6 +55,7 @@ type simulate struct {
 	Subject     Subject
 	Seed        int64
 	Strategy    string
+	Own         ownStrategy         // zero for a built-in strategy
 	Parameters  strategy.Parameters // only those that it reads
 	Cost        session.Cost
 	Budget      Budget
@@ -68,17 +75,26 @@ func (t simulate) Run(c *work.Context) (results.Set, error) {
 		return nil, err
 	}
 	s, seed, budget := strategy.Find(t.Strategy), stream.Seed(t.Seed), t.Budget.On(data, t.Cost)
+	if t.Own.Definition.Name != "" {
+		s = t.Own.Definition.Strategy(string(t.Own.Dir))
+	}
 	prepared := trial.Trial{
 		Subject: data, Techniques: techniques, Budget: budget, Pace: s.Pace(len(techniques)), Options: t.Options,
 		Stream: seed.For("session", data.Name, s.Name),
-		Start: s.For(data, strategy.Setting{
-			Techniques: techniques, Cost: t.Cost, Budget: budget.Amount, Parameters: t.Parameters, Stream: seed.For("prepare", data.Name, s.Name),
-		}),
 	}
 	if t.Lessons.Unit() != nil {
 		prepared.Lessons = t.Lessons.Get(c)
 	}
-	return prepared.Run(c, t.Repetitions)
+	setting := strategy.Setting{
+		Techniques: techniques, Cost: t.Cost, Budget: budget.Amount, Parameters: t.Parameters, Stream: seed.For("prepare", data.Name, s.Name),
+	}
+	var tables results.Set
+	err = s.With(c, data, setting, func(start strategy.Start) (err error) {
+		prepared.Start = start
+		tables, err = prepared.Run(c, t.Repetitions)
+		return err
+	})
+	return tables, cmp.Or(err, t.Own.unchanged())
 }
 
 // An Outcome is a run with its sessions summed up.

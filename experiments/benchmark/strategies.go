@@ -18,7 +18,7 @@ var usualBaselines = []string{strategy.OnOff, strategy.AllRan, session.Random}
 
 // find returns the strategy of that name, as it runs on a target.
 func (s *Study) find(t *target, name string) strategy.Strategy {
-	found := strategy.Find(name)
+	found := s.Strategy(name)
 	if found.Kind == strategy.OneTechnique {
 		return strategy.Find(t.outline.spelling(name))
 	}
@@ -103,6 +103,9 @@ func (t *target) add(s strategy.Strategy) error {
 func (p *Plan) addNamed(path, name string) error {
 	s, runs := p.Study, false
 	known := append(strategy.Names(), session.Coverage, session.Robustness)
+	for _, own := range s.Own {
+		known = append(known, own.Name)
+	}
 	var first error
 	for _, t := range p.targets {
 		reason := t.add(s.find(t, name))
@@ -123,7 +126,7 @@ func (p *Plan) addNamed(path, name string) error {
 	return first
 }
 
-// addDefaults adds each technique alone and the ways to combine them, as far as they can run.
+// addDefaults adds each technique alone and the ways to combine them, as far as they can run, and the config's own strategies.
 func (s *Study) addDefaults(t *target) {
 	names := []string{strategy.OnOff}
 	for _, technique := range t.Techniques {
@@ -135,5 +138,8 @@ func (s *Study) addDefaults(t *target) {
 	}
 	for _, name := range append(names, strategy.AllRan, strategy.Full, strategy.PureOnline, strategy.PureOffline) {
 		_ = t.add(s.find(t, name)) // the note says why
+	}
+	for _, own := range s.Own {
+		_ = t.add(s.Strategy(own.Name)) // it can run anywhere
 	}
 }

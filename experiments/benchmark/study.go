@@ -24,6 +24,7 @@ import (
 	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
+	"onoff/experiments/strategy/external"
 	"onoff/internal/tomlfile"
 	"onoff/pipeline/config"
 )
@@ -33,7 +34,7 @@ var Kind = config.Kind{
 	Keys:    []string{"target"},
 	New:     func() config.Settings { return New() },
 	Aliases: map[string]string{"budget": "target.budget"},
-	Fixed:   []string{"goals", "margin"},
+	Fixed:   []string{"goals", "margin", "export_orders"},
 	// Release 0.1.0 had no other cost.
 	Upgrade: func(f *tomlfile.File) { f.Default("cost", string(session.Executions)) },
 }
@@ -50,12 +51,14 @@ type Study struct {
 	Margin          float64 `toml:"margin"`
 	MergeDuplicates bool    `toml:"merge_duplicates"`
 	SurvivalFaults  int     `toml:"survival_faults"`
+	ExportOrders    int     `toml:"export_orders,omitzero"` // of so many sessions
 	strategy.Parameters
 	offline.Settings
 	offline.Procedure
 
-	History []HistoryEntry `toml:"history,omitempty"`
-	Targets []TargetEntry  `toml:"target,omitempty"`
+	History []HistoryEntry        `toml:"history,omitempty"`
+	Targets []TargetEntry         `toml:"target,omitempty"`
+	Own     []external.Definition `toml:"strategy,omitempty"`
 	// Pools gives, by subject and then technique, the pools whose union it draws from.
 	Pools map[string]map[string][]string `toml:"pools,omitempty"`
 	Goals *Goals                         `toml:"goals,omitempty"`
@@ -98,6 +101,7 @@ func New() *Study {
 const (
 	maxHistories = 1000
 	maxSplits    = 100_000
+	maxOrders    = 1000
 )
 
 // Validate checks all that can be checked without reading a subject.
@@ -117,6 +121,8 @@ func (s *Study) Validate() error {
 		s.validateLearners(),
 		s.Distinct("strategies", s.Strategies),
 		s.Distinct("techniques", s.Techniques),
+		s.Require("export_orders", s.ExportOrders >= 0 && s.ExportOrders <= maxOrders, fmt.Sprint("from 0 to ", maxOrders)),
+		s.validateOwn(),
 		s.validateHistory(),
 		s.validateTargets(),
 		s.validateGoals(),

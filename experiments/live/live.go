@@ -36,7 +36,7 @@ type Request struct {
 	Exhausted  []string     // techniques that have no test left
 	Subject    string       // a folder or a bundled name, for advice that names tests
 	Count      int          // of tests to advise; 0 for the default
-	Cost       session.Cost // "" for seconds if the log has them, and otherwise tests
+	Cost       session.Cost // "" for seconds if the log has them or the config says so, and otherwise tests
 }
 
 // DefaultCount is how many tests are advised unless the request says.
@@ -152,6 +152,9 @@ func Strategies() []string {
 // strategy returns the request's strategy. That of an unknown name is a technique alone, which state checks.
 func (r *Request) strategy() (strategy.Strategy, error) {
 	s := strategy.Find(r.Strategy)
+	if r.Config != nil {
+		s = r.Config.Strategy(r.Strategy)
+	}
 	if s.Kind == strategy.SeesFaults {
 		return s, input.Errorf("", 0, "%s sees the faults, which no tester can. Choose one of %s", s.Name, strings.Join(Strategies(), ", "))
 	}

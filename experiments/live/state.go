@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -31,7 +32,7 @@ func (r *Request) state(s strategy.Strategy, log *datasets.Log) (*state, error) 
 	if err != nil {
 		return nil, err
 	}
-	st := &state{cost: r.Cost, rows: make([]session.Execution, len(log.Executions))}
+	st := &state{cost: r.cost(log), rows: make([]session.Execution, len(log.Executions))}
 	if st.subject, err = r.subject(s, names); err != nil {
 		return nil, err
 	}
@@ -63,6 +64,13 @@ func (r *Request) state(s strategy.Strategy, log *datasets.Log) (*state, error) 
 		return nil, input.Errorf("", 0, "leave out --exhausted: %s sees which of the subject's tests are left", s.Name)
 	}
 	return st, nil
+}
+
+func (r *Request) cost(log *datasets.Log) session.Cost {
+	if log.Timed || r.Config != nil && r.Config.Cost == session.Seconds {
+		return cmp.Or(r.Cost, session.Seconds)
+	}
+	return cmp.Or(r.Cost, session.Tests)
 }
 
 // subject returns the tests among which the strategy chooses, or nil if the tester
@@ -211,14 +219,9 @@ func (st *state) makeUpTests(log *datasets.Log, techniques []string, count int) 
 // charge gives each row its cost: the log's seconds if it has them, and otherwise the subject's.
 func (st *state) charge(log *datasets.Log) error {
 	suite := &st.subject.Suite
-	if st.cost == "" {
-		if st.cost = session.Tests; log.Timed {
-			st.cost = session.Seconds
-		}
-	}
 	if st.cost == session.Seconds && len(suite.Seconds) == 0 {
 		if !log.Timed {
-			return input.Errorf("", 0, `--cost seconds needs a column "seconds", with a time in every row, in the log or in the subject's tests.csv`)
+			return input.Errorf("", 0, `a cost in seconds needs a column "seconds", with a time in every row, in the log or in the subject's tests.csv`)
 		}
 		suite.Seconds = st.likelySeconds(log)
 	}

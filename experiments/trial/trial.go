@@ -38,7 +38,11 @@ type Trial struct {
 type Options struct {
 	Checkpoint     float64 // the share of the budget after which a fault counts as late; 0 for none
 	SurvivalFaults int     // each fault gets a curve of its own if no more than so many are revealed
+	Orders         int     // the tests of so many repetitions are kept, in the table Orders
 }
+
+// Orders names the table with a row for each test that was run: its repetition, from 1, and its index.
+const Orders = "orders"
 
 // A Batch is the repetitions First, First+Stride and so on, Count in all.
 type Batch struct {
@@ -82,6 +86,7 @@ func Blocks(repetitions, histories int) (blocks [][]Batch) {
 // Run plays batches of sessions. Its result is for Outcome.Add.
 func (t *Trial) Run(ctx context.Context, batches []Batch) (results.Set, error) {
 	r, simulator := newRecorder(t), session.NewSimulator(t.Subject, t.Techniques, t.Budget.Cost)
+	orders := results.New(Orders, results.Int("repetition"), results.Int("test"))
 	for _, batch := range batches {
 		prior, err := t.prior(batch)
 		if err != nil {
@@ -97,10 +102,13 @@ func (t *Trial) Run(ctx context.Context, batches []Batch) (results.Set, error) {
 				return nil, err
 			}
 			r.record(repetition, batch.History, chooser, played)
+			for i := 0; repetition < t.Orders && i < len(played.Order); i++ {
+				orders.Row().Int(repetition + 1).Int(int(played.Order[i]))
+			}
 		}
 		r.endBatch(batch)
 	}
-	return append(r.finished.tables(), r.sessions), nil
+	return append(r.finished.tables(), r.sessions, orders), nil
 }
 
 func (t *Trial) prior(batch Batch) (*offline.Prior, error) {

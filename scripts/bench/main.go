@@ -17,7 +17,7 @@ import (
 
 func allCases() []benchmark {
 	return slices.Concat(runCases(), subjectCases(), importCases(), measureCases(), mutateCases(), metricsCases(),
-		classifyCases(), crossvalCases(), compareCases(), nextCases(), framesCases(), refineCases())
+		classifyCases(), crossvalCases(), compareCases(), nextCases(), strategyCases(), framesCases(), refineCases())
 }
 
 func main() {
