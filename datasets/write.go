@@ -58,23 +58,26 @@ func inTheWay(folder *publish.Folder, dir string, options WriteOptions) ([]strin
 	if err != nil {
 		return nil, input.FileError(dir, err)
 	}
-	isSubject := len(old) > 0 && strings.HasPrefix(strings.ToLower(old[0]), outcomesFile)
-	for _, note := range slices.Sorted(maps.Keys(options.Notes)) {
-		if _, err := os.Stat(filepath.Join(dir, note)); err == nil {
-			old = append(old, note)
-		}
-	}
-	for _, name := range old {
+	old = append(old, slices.Sorted(maps.Keys(options.Notes))...)
+	present := slices.DeleteFunc(slices.Clone(old), func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err != nil
+	})
+	for _, name := range present {
 		if err := folder.CheckNotInput(name); err != nil {
 			return nil, err
 		}
 	}
-	if isSubject && !options.Replace {
-		return nil, input.Errorf(dir, 0, "already exists and holds %s: name another folder, or replace the subject with --force", old[0])
+	isSubject := len(present) > 0 && strings.HasPrefix(strings.ToLower(present[0]), outcomesFile)
+	switch {
+	case options.Replace && (isSubject || folder.HasWritten(outcomesFile)):
+		return old, nil
+	case isSubject:
+		return nil, input.Errorf(dir, 0, "already exists and holds %s: name another folder, or replace the subject with --force", present[0])
 	}
-	for _, name := range old {
+	for _, name := range present {
 		// What onoff wrote without the outcomes is left by a process that was killed.
-		if !isSubject && !folder.Wrote(name) {
+		if !folder.Wrote(name) {
 			return nil, input.Errorf(dir, 0, "already exists and holds %s, which onoff did not write: move that file, or name another folder", name)
 		}
 	}

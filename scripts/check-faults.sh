@@ -120,4 +120,18 @@ ends 0 $!
 says second '^Computed 0 of'
 same clean shared
 
+echo "Ctrl-C and kill -9 while a subject is written"
+awk 'BEGIN { print "test,fault"; for (t = 0; t < 20000; t++) print "t" t ",f" t % 2000 }' >kills.csv
+add=("$onoff" add --from csv)
+"${add[@]}" added kills.csv &>/dev/null
+for signal in INT KILL; do
+	"${add[@]}" "$signal" kills.csv &>/dev/null &
+	while [[ ! -d $signal/.onoff/staging && -e /proc/$! ]]; do :; done
+	kill -"$signal" $!
+	wait $! 2>/dev/null && fail "add ended before the signal came"
+	[[ $signal == KILL || ! -e $signal ]] || fail "an interrupted add left its folder"
+	"${add[@]}" "$signal" kills.csv &>/dev/null
+	diff -r added "$signal" >&2 || fail "the second add left something behind"
+done
+
 echo ok

@@ -99,8 +99,9 @@ func (f *Folder) isSame(a, b string) bool {
 // --force. Unless the command wrote it, it is kept under "replaced". Call
 // Displace before Add.
 func (f *Folder) Displace(path string, willAdd bool) {
-	// Commit would remove what a link leads to, and leave the link.
-	if !f.Wrote(path) || !willAdd && isLink(f.place(path)) {
+	_, err := os.Stat(f.place(path))
+	// A link stays only if the new file is written through it.
+	if err == nil && !f.Wrote(path) || !willAdd && isLink(f.place(path)) {
 		f.aside = append(f.aside, path)
 	}
 }

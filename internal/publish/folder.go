@@ -185,9 +185,12 @@ func (f *Folder) CheckNotInput(path string) error {
 	return nil
 }
 
+// HasWritten reports whether the command has written this path, or had begun to.
+func (f *Folder) HasWritten(path string) bool { return f.written.hasPath(path) }
+
 // Wrote reports whether the file is just as the command once wrote it.
 func (f *Folder) Wrote(path string) bool {
-	if !f.written.hasPath(path) {
+	if !f.HasWritten(path) {
 		return false
 	}
 	present, err := HashFile(f.place(path))
