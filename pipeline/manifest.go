@@ -71,6 +71,12 @@ func (e *Experiment) inputs() map[string]string {
 	return inputs
 }
 
+// otherRelease reports whether another release than this one wrote the manifest.
+func (m *manifest) otherRelease() bool {
+	release, _, _ := strings.Cut(m.Version, "+")
+	return release != Release
+}
+
 func bundled(path string) bool { return strings.HasPrefix(path, work.Bundled) }
 
 func platform() string { return runtime.Version() + " " + runtime.GOOS + "/" + runtime.GOARCH }

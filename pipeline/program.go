@@ -11,10 +11,10 @@ import (
 )
 
 // Release is the number of this release.
-const Release = "0.1.0"
+const Release = "0.2.0"
 
 // Version returns the program's release and, if the build recorded them, its
-// commit and whether there were uncommitted edits: "0.1.0+1a2b3c4d5e6f.dirty".
+// commit and whether there were uncommitted edits: "0.2.0+1a2b3c4d5e6f.dirty".
 func Version() string {
 	var commit, dirty string
 	if info, ok := debug.ReadBuildInfo(); ok {

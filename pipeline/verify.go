@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"onoff/figures/results"
 	"onoff/internal/publish"
@@ -59,8 +62,12 @@ func Verify(ctx context.Context, kinds []config.Kind, out string, o VerifyOption
 	case err != nil:
 		return nil, err
 	}
-	fmt.Fprintf(o.Notes, "Verified %s: %s and %s match the manifest, and a new run gives the same bytes.\n",
-		out, count(len(m.Inputs), "input"), count(len(m.Outputs), "output"))
+	same := "bytes"
+	if m.otherRelease() {
+		same = "values in every table"
+	}
+	fmt.Fprintf(o.Notes, "Verified %s: %s and %s match the manifest, and a new run gives the same %s.\n",
+		out, count(len(m.Inputs), "input"), count(len(m.Outputs), "output"), same)
 	return v.differences, nil
 }
 
@@ -146,6 +153,10 @@ func (v *verification) recompute(ctx context.Context, kinds []config.Kind) error
 	if _, err := e.compute(ctx, cache, Options{Jobs: v.Jobs, Notes: v.Notes}); err != nil {
 		return err
 	}
+	if m.otherRelease() {
+		fmt.Fprintln(v.Notes, "Releases differ in layout and add columns, so only the values in the stored CSV tables are compared.")
+		return v.checkTables(e, cache)
+	}
 	return v.checkOutputs(e, cache)
 }
 
@@ -182,4 +193,49 @@ func (v *verification) checkOutputs(e *Experiment, cache work.Cache) error {
 		v.differs("output", path, "a new run does not make this")
 	}
 	return nil
+}
+
+// checkTables compares the values in the tables that another release stored with a new run's.
+func (v *verification) checkTables(e *Experiment, cache work.Cache) error {
+	fresh := map[string][]byte{}
+	err := e.eachOutput(cache, nil, func(path string, content []byte) error {
+		if v.manifest.Outputs[path] != "" && filepath.Ext(path) == ".csv" {
+			fresh[path] = content
+		}
+		return nil
+	})
+	for _, path := range slices.Sorted(maps.Keys(v.manifest.Outputs)) {
+		if filepath.Ext(path) == ".csv" {
+			stored, _ := os.ReadFile(resolve(v.out, path)) // checkFiles has named a file that cannot be read
+			if how := compareTables(stored, fresh[path]); how != "" {
+				v.differs("output", path, "a new run "+how)
+			}
+		}
+	}
+	return err
+}
+
+// compareTables says how a fresh CSV table fails to have each defined value of a stored one, or returns "".
+func compareTables(stored, fresh []byte) string {
+	old, _ := csv.NewReader(bytes.NewReader(stored)).ReadAll() // a damaged file fails its hash
+	now, _ := csv.NewReader(bytes.NewReader(fresh)).ReadAll()
+	switch {
+	case len(old) <= 1:
+		return ""
+	case len(now) == 0:
+		return "does not make this"
+	case len(old) != len(now):
+		return fmt.Sprintf("gives %s, not %d", count(len(now)-1, "row"), len(old)-1)
+	}
+	var changed []string
+	for column, name := range old[0] {
+		at := slices.Index(now[0], name)
+		if !slices.EqualFunc(old[1:], now[1:], func(a, b []string) bool { return a[column] == "NA" || at >= 0 && a[column] == b[at] }) {
+			changed = append(changed, name)
+		}
+	}
+	if changed == nil {
+		return ""
+	}
+	return "gives other values in " + strings.Join(changed, ", ")
 }

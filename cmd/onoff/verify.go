@@ -16,7 +16,8 @@ func verifyCommand() *cobra.Command {
 		Short: "Compute a folder of results again and name what differs",
 		Long: `Check the inputs and outputs that DIR/manifest.json lists, then run its experiment
 again, without the cache, and compare the outputs byte for byte. Each difference
-is printed, and makes the exit status 1. Nothing in DIR changes.`,
+is printed, and makes the exit status 1. Nothing in DIR changes. Of the results
+of another release, the values in the tables are compared.`,
 		Example: `  onoff verify results/paper
   onoff verify artifact/results --inputs artifact/study`,
 		Args:              cobra.ExactArgs(1),

@@ -71,40 +71,44 @@ func (c Composer) Findings() []string {
 		compared = fmt.Sprintf("%d strategies were", len(ran))
 	}
 	findings := []string{fmt.Sprintf("%s simulated on %s.", compared, c.Scope())}
-	for _, l := range leagues {
-		if c.standings() == nil {
-			break
+	if c.standings() == nil || c.standings().Len() == 0 || math.IsNaN(c.standings().Numbers("area_share")[0]) {
+		return findings
+	}
+	for i, l := range leagues {
+		best := c.best(l.kinds...)
+		if best.Len() == 0 {
+			continue
 		}
-		if best := c.best(l.kinds...); best.Len() > 0 && !math.IsNaN(best.Numbers("area_share")[0]) {
-			findings = append(findings, c.winner(l, best))
+		name, text := best.Texts("strategy")[0], ""
+		if best.Len() > 1 {
+			text = fmt.Sprintf("Of the strategies that %s, %s has the largest area, so it finds faults earliest. It", l.who, name)
+		} else if text = "The strategy " + name; i+1 < len(leagues) { // it has no rival that knows as much
+			best.Append(c.best(leagues[i+1].kinds...))
 		}
+		findings = append(findings, text+c.beside(best))
 	}
 	return findings
 }
 
-func (c Composer) winner(l league, best *results.Table) string {
-	name := best.Texts("strategy")[0]
-	text := fmt.Sprintf("%s finds %.1f%% of the faults", name, 100*best.Numbers("faults_share")[0])
-	if best.Len() > 1 {
-		text = fmt.Sprintf("Of the strategies that %s, %s has the largest area: it finds faults earliest. It ends with %.1f%% of them",
-			l.who, name, 100*best.Numbers("faults_share")[0])
-	}
+// beside words the results of the first of some strategies, and of the second as its rival.
+func (c Composer) beside(best *results.Table) string {
+	name, shares := best.Texts("strategy")[0], best.Numbers("faults_share")
+	text, saving := fmt.Sprintf(" ends with %.1f%% of the faults", 100*shares[0]), "saving"
 	if len(c.Targets) > 1 {
-		text += ", as a mean over subjects"
+		text, saving = text+", as a mean over subjects", "median saving"
 	}
-	text += "."
-	if best.Len() > 1 {
-		rival := best.Texts("strategy")[1]
-		text += fmt.Sprintf(" Its nearest rival is %s, with %.1f%%.%s", rival, 100*best.Numbers("faults_share")[1], c.relation(name, rival))
+	if name != c.Baseline && best.Texts("reached")[0] == reached {
+		text += fmt.Sprintf(", and its %s over %s is %s", saving, c.Baseline, savingText(best, 0))
 	}
-	switch saving := best.Numbers("saving")[0]; {
-	case name == c.Baseline || math.IsNaN(saving):
-	case len(c.Targets) > 1:
-		text += fmt.Sprintf(" Its median saving over %s is %.2f.", c.Baseline, saving)
-	default:
-		text += fmt.Sprintf(" Its saving over %s is %.2f.", c.Baseline, saving)
+	if best.Len() == 1 {
+		return text + "."
 	}
-	return text
+	rival := best.Texts("strategy")[1]
+	text += fmt.Sprintf(". Its nearest rival is %s, with %.1f%%", rival, 100*shares[1])
+	if rival != c.Baseline && best.Texts("reached")[1] == reached {
+		text += fmt.Sprintf(" and a %s of %s", saving, savingText(best, 1))
+	}
+	return text + "." + c.relation(name, rival)
 }
 
 // relation words the test of one strategy's area against another's.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"onoff/experiments/stats"
@@ -66,7 +67,7 @@ func (t summarise) Run(c *work.Context) (all results.Set, _ error) {
 	goals, unjudged := ranked.judge(t.Goals, t.Baseline)
 	if len(o.Subjects) > 1 {
 		all = append(all, ranked.ranks(t.Baseline, t.Significance)...)
-		all = append(all, ranked.groups(t.Baseline), ranked.curves(all.Table("shares"), o.Strategies), o.comparisons(t.Margin))
+		all = append(all, ranked.groups(t.Baseline), ranked.curves(all.Table("shares"), o.Strategies, t.Baseline), o.comparisons(t.Margin))
 	}
 	notes = slices.Concat(t.Notes, notes, unjudged)
 	imported := all.Table("import_notes")
@@ -275,21 +276,26 @@ func (o Overall) groups(baseline string) *results.Table {
 	return append(all, results.New("groups", results.Text("group")))[0]
 }
 
-// curves averages the share of faults found over the subjects, for each strategy that ran on all of them.
-func (o Overall) curves(shares *results.Table, strategies []string) *results.Table {
-	t := results.New("overall_curves", append([]results.Column{results.Text("strategy"), results.Real("budget_share", 2)}, bounded("faults_share", 3)...)...)
+// curves averages the share of faults found over the subjects, and its difference
+// from the baseline's, for each strategy that ran on all of them.
+func (o Overall) curves(shares *results.Table, strategies []string, baseline string) *results.Table {
+	t := results.New("overall_curves", slices.Concat(
+		[]results.Column{results.Text("strategy"), results.Real("budget_share", 2)}, bounded("faults_share", 3), bounded("difference", 3))...)
 	all := shares.Numbers("share") // sharePoints rows for each row of the table strategies
-	for _, name := range strategies {
-		if len(o.Subjects) == 0 || slices.ContainsFunc(o.Subjects, func(subject string) bool { return !o.ran(subject, name) }) {
-			continue
-		}
-		values := make([]float64, len(o.Subjects))
-		for point := range sharePoints {
-			for i, subject := range o.Subjects {
-				values[i] = all[o.rows[[2]string{subject, name}]*sharePoints+point]
+	at := func(name string, point int) []float64 {
+		values := slices.Repeat([]float64{math.NaN()}, len(o.Subjects))
+		for i, subject := range o.Subjects {
+			if row, ran := o.rows[[2]string{subject, name}]; ran {
+				values[i] = all[row*sharePoints+point]
 			}
-			mean := stats.EstimateMean(values)
-			addShare(t.Row().Text(name).Real(float64(point+1)/sharePoints), mean.Mean, mean.Interval, 1)
+		}
+		return values
+	}
+	for _, name := range strategies {
+		for point := 0; point < sharePoints && len(o.Subjects) > 0 && !floats.HasNaN(at(name, 0)); point++ {
+			values, base := at(name, point), at(baseline, point)
+			mean, gap := stats.EstimateMean(values), stats.EstimateMean(floats.SubTo(base, values, base))
+			addMean(addShare(t.Row().Text(name).Real(float64(point+1)/sharePoints), mean.Mean, mean.Interval, 1), gap.Mean, gap.Interval)
 		}
 	}
 	return t

@@ -112,29 +112,31 @@ func (p Page) Composer(c *work.Context) Composer {
 // Compose implements pipeline.Page.
 func (p Page) Compose(ctx *work.Context) figures.Report {
 	c := p.Composer(ctx)
-	return c.Report(ctx, c.Findings(), c.MainFigure(), c.Goals(), c.Overall(), c.Groups(), c.Strategies(), c.Faults(), c.Data())
+	return c.Report(ctx, c.Findings(), c.MainFigures(), c.Goals(), c.Overall(), c.Groups(), c.Strategies(), c.Faults(), c.Data())
 }
 
-// MainFigure returns the name of the figure that shows the whole comparison.
-func (c Composer) MainFigure() string {
+// MainFigures returns the names of the figures that show the whole comparison.
+func (c Composer) MainFigures() []string {
 	if len(c.Targets) > 1 {
-		return "overall"
+		return []string{"overall", "overall-difference", "box-apfd", "box-faults", "ranks-area"}
 	}
-	return "curves"
+	return []string{"curves"}
 }
 
-// Report returns a report that opens with the findings and the named figure of
+// Report returns a report that opens with the findings and the named figures of
 // the sections. Sections without tables are left out.
-func (c Composer) Report(ctx *work.Context, findings []string, figure string, sections ...figures.Section) figures.Report {
+func (c Composer) Report(ctx *work.Context, findings, opening []string, sections ...figures.Section) figures.Report {
 	r := c.frame()
 	r.Opening.Paragraphs = findings
 	r.Intro = []string{fmt.Sprintf("Each strategy's session was simulated %d times on each subject's recorded test outcomes, from seed %d. "+
 		"On one subject, an interval is the 95%% interval of a mean over sessions; where sessions share a history, whole histories are the units.", c.Repetitions, c.Seed)}
 	for _, s := range sections {
-		if at := slices.IndexFunc(s.Figures, func(f figures.Figure) bool { return f.Name == figure }); at >= 0 {
-			r.Opening.Figures = append(r.Opening.Figures, s.Figures[at])
-			s.Figures = slices.Delete(s.Figures, at, at+1)
-		}
+		s.Figures = slices.DeleteFunc(s.Figures, func(f figures.Figure) bool {
+			if slices.Contains(opening, f.Name) {
+				r.Opening.Figures = append(r.Opening.Figures, f)
+			}
+			return slices.Contains(opening, f.Name)
+		})
 		if len(s.Tables) > 0 {
 			r.Sections = append(r.Sections, s)
 		}

@@ -14,7 +14,7 @@ import (
 
 // figureNames lists every figure that this study may draw. Each has strategies as its series.
 var figureNames = []string{
-	"overall", "box-faults", "box-apfd", "savings", "ranks-faults", "ranks-area", "groups", "curves", "final-faults", "fault-chances", "survival",
+	"overall", "overall-difference", "box-faults", "box-apfd", "savings", "ranks-faults", "ranks-area", "groups", "curves", "final-faults", "fault-chances", "survival",
 	"fig4-techniques", "fig5-combinations", "fig7-pure", "technique-choosers", "test-choosers", "hindsight",
 }
 
@@ -42,7 +42,7 @@ func (s Setup) savingNote() string {
 
 func (s Setup) relationNote(family string) string {
 	return fmt.Sprintf("Leads and trails mean that the 95%% interval leaves out 0. Level with means that an equivalence test puts the difference "+
-		"within %.3g%% of the revealed faults. p comes from the same standard error as the interval, and is adjusted by Holm's method over all pairs %s. "+
+		"within %.3g%% of the revealed faults. p comes from the same standard error as the interval. With many pairs some lead by chance, so p (Holm) adjusts it for all pairs %s. "+
 		"The CSV file has every pair.", 100*s.Margin, family)
 }
 
@@ -87,26 +87,26 @@ func (c Composer) Overall() figures.Section {
 			"an end that falls on such a subject is undefined.",
 	}, {Data: c.Set.Table("overall_curves"), CSVOnly: true, Caption: "The share of faults found, as a mean over subjects."}}
 	ranked := t.Where("strategy", ranks.Texts("strategy")...)
-	s.Figures = []figures.Figure{c.overallCurves(), {
+	s.Figures = append(c.overallCurves(), []figures.Figure{{
 		Name: "box-faults", Data: t.Name, Caption: "The share of faults found at the end of the budget: a box plot over the subjects.",
 		Chart: figures.BoxPlot{Table: ranked, Series: "strategy", Value: "faults_share", XLabel: "Share of faults found", Percent: true},
 	}, {
 		Name: "box-apfd", Data: t.Name, Caption: label + ": a box plot over the subjects.",
 		Chart: figures.BoxPlot{Table: ranked, Series: "strategy", Value: percentage, XLabel: label},
-	}}
+	}}...)
 	c.addRanks(&s, ranks)
 	c.addSavings(&s, ranked)
 	if pairs := c.Set.Table("overall_comparisons"); pairs != nil {
 		s.Tables = append(s.Tables, figures.Table{
 			Data: pairs, Headers: headers, Caption: c.Leader + " against each other strategy, subject by subject.",
-			View: View(against(pairs.Where("measure", "faults_share", percentage), c.Leader), "measure", "b", "difference", "low", "high", "wins", "ties", "losses", "p_holm", "relation"),
+			View: View(against(pairs.Where("measure", "faults_share", percentage), c.Leader), "measure", "b", "difference", "low", "high", "wins", "ties", "losses", "p", "p_holm", "relation"),
 			Note: c.relationNote("in one measure") + " Wins, ties and losses count subjects.",
 		})
 	}
 	return s
 }
 
-func (c Composer) overallCurves() figures.Figure {
+func (c Composer) overallCurves() []figures.Figure {
 	curves, budgets := c.Set.Table("overall_curves"), c.Set.Table("strategies").Numbers("budget")
 	shown, note := c.foremost()
 	chart := figures.Curves{
@@ -121,7 +121,17 @@ func (c Composer) overallCurves() figures.Figure {
 		chart.Table = results.New(curves.Name, append(slices.Clone(curves.Columns), results.Real("cost", 1).WithNumbers(costs))...)
 		chart.X, chart.XLabel, chart.PercentX = "cost", c.CostLabel(), false
 	}
-	return figures.Figure{Name: "overall", Data: curves.Name, Chart: chart, Caption: "The share of faults found: the mean over subjects, with its 95% interval." + note}
+	all := []figures.Figure{{Name: "overall", Data: curves.Name, Chart: chart, Caption: "The share of faults found: the mean over subjects, with its 95% interval." + note}}
+	// Subjects differ far more than strategies do, which the paired difference removes. Single techniques would fill its scale.
+	singles := c.Set.Table("strategies").Where("kind", string(strategy.OneTechnique)).Distinct("strategy")
+	chart.Only = slices.DeleteFunc(slices.Clone(shown), func(name string) bool { return name == c.Baseline || slices.Contains(singles, name) })
+	if len(chart.Only) > 0 && slices.Contains(curves.Texts("strategy"), c.Baseline) {
+		chart.Y, chart.Low, chart.High, chart.YLabel = "difference", "difference_low", "difference_high", "Share of faults, less the baseline's"
+		chart.Rule = &figures.Rule{Label: c.Baseline}
+		all = append(all, figures.Figure{Name: "overall-difference", Data: curves.Name, Chart: chart,
+			Caption: "The share of faults found, less that of " + c.Baseline + " on the same subject: the mean over subjects, with its 95% interval." + fullCaveat(chart.Only)})
+	}
+	return all
 }
 
 func (c Composer) addRanks(s *figures.Section, ranks *results.Table) {
@@ -220,7 +230,7 @@ func (c Composer) strategyTables() []figures.Table {
 		}
 		table := figures.Table{Data: pairs, Headers: headers, Caption: "Each pair of strategies, on each subject.", CSVOnly: many}
 		if !many {
-			table.View = c.TargetView(against(pairs, leader), "measure", "b", "difference", "low", "high", "a12", "p_holm", "relation")
+			table.View = c.TargetView(against(pairs, leader), "measure", "b", "difference", "low", "high", "a12", "p", "p_holm", "relation")
 			table.Caption, table.Note = leader+" against each other strategy.", c.relationNote("of one subject and measure")
 		}
 		tables = append(tables, table)

@@ -14,6 +14,7 @@ import (
 	"onoff/experiments/stats"
 	"onoff/experiments/verdict"
 	"onoff/figures/results"
+	"onoff/pipeline/work"
 )
 
 // timingCaveats bear on every claim about the learners.
@@ -67,9 +68,10 @@ func (a *analysis) nearest(j *judgement, t benchmark.Target) {
 
 func (a *analysis) learner(j *judgement, timing session.Timing) {
 	const claim = "The learner chosen"
-	votes, total := map[string]int{}, 0
+	votes, total, counted := map[string]int{}, 0, map[*work.Unit]bool{} // targets with the same history share their choices
 	for _, group := range a.Choices {
-		if group.Selection == a.Procedure.Selection && group.Features == timing && (a.paper.Target == "" || group.Subject == a.paper.Target) {
+		if group.Selection == a.Procedure.Selection && group.Features == timing && (a.paper.Target == "" || group.Subject == a.paper.Target) && !counted[group.Lessons.Unit()] {
+			counted[group.Lessons.Unit()] = true
 			for _, lesson := range group.Lessons.Get(a.c) {
 				votes[lesson.Learner]++
 				total++

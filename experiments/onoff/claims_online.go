@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"onoff/datasets"
 	"onoff/experiments/benchmark"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
@@ -175,7 +176,7 @@ func (j *judgement) againstFull(e evidence) {
 	// Within two faults is partly, so the claim can fail only if a larger gap is possible.
 	switch s := e.sessions; {
 	case s != nil && len(s.Revealed) <= 2:
-		j.skip(near, fmt.Sprintf("its tests reveal only %d faults, so it could not fail", len(s.Revealed)))
+		j.skip(near, "its tests reveal only "+datasets.Counted(len(s.Revealed), "fault", "faults")+", so it could not fail")
 	case s != nil && s.Budget.Amount >= s.Cost.OfSuite(&s.Data.Suite):
 		j.skip(near, "the budget covers the whole suite, so it could not fail")
 	case s == nil && e.mean(strategy.OnOff, trial.Faults) > 100-1e-9:
@@ -292,7 +293,7 @@ func strategyControls(r reading, all []evidence) (controls verdict.Controls) {
 				c, what := e.contest(strategy.OnOff, other, measure), map[string]string{trial.Faults: "final faults", trial.Area: "area"}[measure]
 				control := verdict.Control{
 					Control:  fmt.Sprintf("on-off against %s, in %s", other, what),
-					Measured: fmt.Sprintf("%s, with a margin of %.2f", verdict.Signed(c.Difference), e.margin),
+					Measured: fmt.Sprintf("difference %s, with a margin of %.2f", verdict.Signed(c.Difference), e.margin),
 					Outcome:  verdict.Relate(c.Estimate, e.margin).Sentence(strategy.OnOff, other), Evidence: e.links("")[1:],
 				}
 				if len(r.Targets) > 1 {
@@ -333,7 +334,7 @@ func mainFinding(r reading, e evidence) string {
 	for _, rival := range rivals {
 		c := e.contest(strategy.OnOff, rival, trial.Faults)
 		relation := verdict.Relate(c.Estimate, e.margin)
-		own, related[relation] = c.first, append(related[relation], fmt.Sprintf("`%s` (%s)", rival, c.second))
+		own, related[relation] = c.first, append(related[relation], fmt.Sprintf("%s (%s)", rival, c.second))
 	}
 	var parts []string
 	for _, relation := range []verdict.Relation{verdict.Leads, verdict.Level, verdict.Unclear, verdict.Trails} {

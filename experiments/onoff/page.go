@@ -36,11 +36,10 @@ var inPaper = map[string]string{
 
 func (p page) Compose(ctx *work.Context) figures.Report {
 	c := composer{p.Composer(ctx), p}
-	claims := c.claims()
 	sections := []figures.Section{
-		claims, c.Goals(), c.Overall(), c.Groups(), c.Strategies(), c.controls(), c.readings(), c.online(), c.learners(), c.choice(), c.Faults(), c.data(),
+		c.claims(), c.Goals(), c.Overall(), c.Groups(), c.Strategies(), c.controls(), c.untested(), c.readings(), c.online(), c.learners(), c.choice(), c.Faults(), c.data(),
 	}
-	figure, shown := c.MainFigure(), map[string]bool{}
+	opening, shown := c.MainFigures(), map[string]bool{}
 	for _, s := range sections {
 		for i, f := range s.Figures {
 			if shown[f.Name] = true; p.Paper != nil && c.Baseline == strategy.OnOff {
@@ -54,12 +53,12 @@ func (p page) Compose(ctx *work.Context) figures.Report {
 		}
 	}
 	if p.Paper != nil && len(c.Targets) == 1 && shown["fig4-techniques"] {
-		figure = "fig4-techniques"
+		opening = []string{"fig4-techniques"}
 	}
 	for _, name := range []string{"claims", "controls"} {
 		dropAbsentEvidence(c.Set.Table(name), shown)
 	}
-	r := c.Report(ctx, c.findings(), figure, sections...)
+	r := c.Report(ctx, c.findings(), opening, sections...)
 	r.Authors = "Cotroneo et al."
 	if splits := c.Set.Table("splits"); splits != nil {
 		r.Data = append(r.Data, splits)
@@ -84,7 +83,7 @@ func (p page) Summary(ctx *work.Context) (string, error) {
 	if p.Paper == nil {
 		return p.Page.Summary(ctx)
 	}
-	return c.Screen(c.findings()[1:2], c.Set.Table("claims")), nil
+	return c.Screen(c.findings()[1:], c.Set.Table("claims")), nil
 }
 
 // findings says what the method is, what it was run on, and how its claims fared.
@@ -97,7 +96,8 @@ func (c composer) findings() []string {
 		"On-Off (Cotroneo, Pietrantuono and Russo, \"A Learning-Based Method for Combining Testing Techniques\", ICSE 2013) divides a test budget among testing " +
 			"techniques. It starts from a model of past programs, and then moves tests toward the techniques that find faults. We simulated it and its rivals on " + c.Scope() + ".",
 		c.Set.Table("finding").Texts("finding")[0],
-		fmt.Sprintf("We judged %d of the paper's claims: %s. Our data are not the authors', so a claim that fails here may hold on theirs.", claims.Len(), verdict.Tally(claims)),
+		fmt.Sprintf("We judged %d of the paper's claims: %s. Another %d get no verdict, for the reasons given below. "+
+			"Our data are not the authors', so a claim that fails here may hold on theirs.", claims.Len(), verdict.Tally(claims), c.Set.Table("untested_claims").Len()),
 	}
 	if len(c.Targets) > 1 {
 		findings = append(findings, c.Findings()[1:]...)
@@ -126,8 +126,16 @@ func (c composer) claims() figures.Section {
 			Note: "Subjects of one group are not independent, so a claim is safer if it holds in every group. The CSV file has the measurements.",
 		})
 	}
-	s.Tables = append(s.Tables, figures.Table{Data: c.Set.Table("untested_claims"), Caption: "Statements of the paper that get no verdict, and why."})
 	return s
+}
+
+func (c composer) untested() figures.Section {
+	if c.cfg.Paper == nil {
+		return figures.Section{}
+	}
+	return figures.Section{Heading: "Claims without a verdict", Tables: []figures.Table{
+		{Data: c.Set.Table("untested_claims"), Caption: "Statements of the paper that are not judged or cannot be tested, and why."},
+	}}
 }
 
 func (c composer) controls() figures.Section {

@@ -1,0 +1,279 @@
+package experiments
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"onoff/figures"
+	"onoff/figures/results"
+	"onoff/pipeline"
+	"onoff/pipeline/config"
+	"onoff/pipeline/sources"
+	"onoff/pipeline/work"
+)
+
+// A pool is so many tests, of which the first failing ones each reveal so many faults of their own.
+type pool struct {
+	name                  string
+	tests, failing, kills int
+	seconds               float64
+}
+
+// writeSubject makes a subject in the working directory.
+func writeSubject(t *testing.T, dir string, pools ...pool) {
+	t.Helper()
+	faults, outcomes, tests := 0, "test", "test"
+	for _, p := range pools {
+		faults, tests = faults+p.failing*p.kills, tests+","+p.name
+	}
+	for fault := range faults {
+		outcomes += fmt.Sprint(",f", fault)
+	}
+	if pools[0].seconds > 0 {
+		tests += ",seconds"
+	}
+	first := 0
+	for i, p := range pools {
+		for test := range p.tests {
+			kills, id := p.kills*min(max(p.failing-test, 0), 1), fmt.Sprint("\n", p.name, test)
+			outcomes += id + strings.Repeat(",0", first) + strings.Repeat(",1", kills) + strings.Repeat(",0", faults-first-kills)
+			tests, first = tests+id+strings.Repeat(",0", i)+",1"+strings.Repeat(",0", len(pools)-i-1), first+kills
+			if p.seconds > 0 {
+				tests += fmt.Sprint(",", p.seconds)
+			}
+		}
+	}
+	must(t, os.MkdirAll(dir, 0o777))
+	must(t, os.WriteFile(filepath.Join(dir, "outcomes.csv"), []byte(outcomes+"\n"), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, "tests.csv"), []byte(tests+"\n"), 0o666))
+}
+
+// inspect composes a report without drawing it, and returns its tables. It
+// fails on a link to nothing, and on a figure that the plan did not declare.
+type inspect struct {
+	Page     pipeline.Page
+	Declared []string
+}
+
+func (t inspect) Run(c *work.Context) (tables results.Set, err error) {
+	report := t.Page.Compose(c)
+	tables = results.Set{results.New("opening", results.Text("text").WithTexts(report.Opening.Paragraphs))}
+	for _, s := range append([]figures.Section{report.Opening}, report.Sections...) {
+		for _, table := range s.Tables {
+			tables = append(tables, table.Data)
+		}
+		for _, f := range s.Figures {
+			if !slices.Contains(t.Declared, f.Name) {
+				return nil, fmt.Errorf("the figure %s is not declared", f.Name)
+			}
+		}
+	}
+	return tables, report.Check()
+}
+
+// study returns the tables of a config's report. Its subjects are in the working directory.
+func study(t *testing.T, text string) (results.Set, error) {
+	t.Helper()
+	must(t, os.WriteFile("study.toml", []byte(text), 0o666))
+	settings, err := config.Load(Studies, "study.toml", nil)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := settings.(pipeline.Study).Plan(&sources.Set{})
+	if err != nil {
+		return nil, err
+	}
+	report, err := plan.Report(nil)
+	must(t, err)
+	return work.Add("inspect", "", inspect{report.Page, slices.Collect(maps.Keys(report.Figures))}).Read(work.InMemory(t.Context()))
+}
+
+// A checker compares the cells of a study's tables with what they should be.
+type checker struct {
+	*testing.T
+	results.Set
+}
+
+func run(t *testing.T, text string) checker {
+	t.Helper()
+	tables, err := study(t, text)
+	must(t, err)
+	return checker{t, tables}
+}
+
+// want checks a column, as readers see it, in the rows that match the pairs of a column and its text.
+func (c checker) want(table, column, want string, where ...string) {
+	c.Helper()
+	t := c.Table(table)
+	for pair := range slices.Chunk(where, 2) {
+		t = t.Where(pair[0], pair[1])
+	}
+	var cells []string
+	for row := range t.Len() {
+		cells = append(cells, t.Column(column).Display(row))
+	}
+	if got := strings.Join(cells, " "); got != want {
+		c.Errorf("%s of %s where %v: got %q, want %q", column, table, where, got, want)
+	}
+}
+
+func (c checker) wantText(table, column, part string) {
+	c.Helper()
+	if all := strings.Join(c.Table(table).Texts(column), "\n"); !strings.Contains(all, part) {
+		c.Errorf("%s has no %q in:\n%s", table, part, all)
+	}
+}
+
+func TestEachCost(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeSubject(t, "k", pool{"strong", 10, 10, 20, 4}, pool{"weak", 10, 10, 1, 0.5})
+	const rest = "repetitions = 3\nstrategies = ['strong', 'weak']\n[[target]]\nsubject = 'k'\nbudget = "
+	for settings, want := range map[[2]string]string{
+		{"", "10"}:                          "200.00 10.00",
+		{"cost = 'executions'", "10"}:       "10.00 10.00",
+		{"cost = 'seconds'", "11.9"}:        "40.00 10.00", // the third strong test does not fit
+		{"", "'25%'"}:                       "100.00 5.00",
+		{"", "'29%'"}:                       "100.00 5.00",
+		{"cost = 'seconds'", "'10%'"}:       "20.00 9.00",
+		{"cost = 'seconds'", "'100%'"}:      "200.00 10.00",
+		{"merge_duplicates = true", "1e+6"}: "10.00 10.00",
+	} {
+		run(t, settings[0]+"\n"+rest+settings[1]).want("strategies", "faults_mean", want)
+	}
+	c := run(t, "baseline = 'weak'\n"+rest+"10")
+	c.want("strategies", "saving", "10.00 1.00")
+	c.want("strategies", "faults_share", "0.952 0.048")
+	c.want("strategies", "apfd", "0.476 0.024") // each is half its share: the curves are straight
+	c.want("strategies", "apfdc", "0.476 0.024")
+	if c.Table("claims") != nil {
+		t.Error("a config without [paper] has verdicts on it")
+	}
+}
+
+func TestAStrategyThatNeverGetsThereIsNotAhead(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeSubject(t, "s1", pool{"a", 100, 10, 1, 0}, pool{"b", 100, 0, 0, 0})
+	writeSubject(t, "s2", pool{"a", 101, 0, 0, 0}, pool{"b", 100, 10, 1, 0})
+	c := run(t, "repetitions = 50\ntechniques = ['a', 'b']\nstrategies = ['all-ran', 'a', 'b']\n[[target]]\nsubject = 's?'\nbudget = 50")
+	c.want("strategies", "reached", "yes yes never yes never yes")
+	c.want("ranks", "saving", "1.00 undefined undefined")
+	c.want("ranks", "reached", "yes never never")
+	c.want("ranks", "never_reached", "0 1 1")
+	c.want("ranks", "saving_geometric", "1.00 undefined undefined")
+}
+
+// projects makes three versions each of p and q, on which a reveals i faults a test and b one.
+func projects(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for i, name := range []string{"p1", "p2", "p3", "q1", "q2", "q3"} {
+		writeSubject(t, "all/"+name, pool{"a", 12, 6, i + 2, 0}, pool{"b", 12 + i, 6, 1, 0})
+	}
+	must(t, os.WriteFile("all/readme.txt", nil, 0o666))
+}
+
+func TestTheSubjectIsTheUnitOfAnalysis(t *testing.T) {
+	projects(t)
+	writeSubject(t, "all/q4", pool{"a", 12, 6, 1, 0})
+	c := run(t, "repetitions = 4\nstrategies = ['a', 'b']\nbaseline = 'b'\n"+
+		"target = [{subject = 'all/p*', budget = '100%', group = 'P'}, {subject = 'all/q*', budget = '100%', group = 'Q'}]")
+	c.wantText("notes", "note", "The strategy b was left out on q4")
+	c.want("strategies", "subject", "p1 p2 p3 q1 q2 q3 q4", "strategy", "a")
+	// a finds 2/3, 3/4, … 7/8 of the faults, and b the rest. q4 counts for neither.
+	c.want("ranks", "faults_share", "0.797 0.203")
+	c.want("ranks", "faults_share_low", "0.715 0.121")
+	c.want("ranks", "rank_faults", "1.00 2.00")
+	c.want("groups", "faults_share", "0.739 0.855", "strategy", "a")
+	c.want("overall_comparisons", "difference", "0.594", "measure", "faults_share")
+	c.want("overall_comparisons", "wins", "6", "measure", "faults_share")
+	c.want("overall_comparisons", "relation", "leads", "measure", "faults_share")
+	if curve := c.Table("overall_curves").Where("strategy", "a"); math.Abs(curve.Numbers("difference")[99]-0.594) > 1e-3 {
+		t.Errorf("the curves end %v apart", curve.Numbers("difference")[99])
+	}
+	c.wantText("opening", "text", "a has the largest area")
+
+	c = run(t, "repetitions = 2\ntechniques = ['a', 'b']\ntarget = [{subject = 'all/*', budget = 5}]")
+	c.wantText("notes", "note", "The comparison leaves out q4: the technique b cannot run there.")
+	for text, cause := range map[string]string{
+		"techniques = ['a', 'c']\ntarget = [{subject = 'all/*', budget = 5}]":  `study.toml:1: technique "c" cannot run on p1`,
+		"strategies = ['a', 'bb']\ntarget = [{subject = 'all/*', budget = 5}]": `nearest known name is "b"`,
+		"baseline = 'c'\ntarget = [{subject = 'all/*', budget = 5}]":           `study.toml:1: "c" is neither`,
+		"cost = 'seconds'\ntarget = [{subject = 'all/*', budget = 5}]":         `study.toml:1: cost "seconds" cannot be charged`,
+		"target = [{subject = 'all/q4', budget = 5, techniques = ['a', 'b']}]": `technique "b" cannot run on q4`,
+		"target = [{subject = 'all/x*', budget = 5}]":                          "matches no subject",
+		"target = [{subject = 'all/*', budget = 0.25}]":                        `written as "25%"`,
+		"target = [{subject = 'all/*', budget = '120%'}]":                      "at most 100%",
+		"target = [{subject = 'all/*', budget = 'a third'}]":                   "a budget is needed",
+		"target = [{subject='all/*', budget=5}, {subject='all/p1', budget=5}]": `two targets are named "p1"`,
+	} {
+		if _, err := study(t, text); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestHistoryLeavesOutTheGroupAndCopies(t *testing.T) {
+	projects(t)
+	must(t, os.CopyFS("all/copy", os.DirFS("all/p1")))
+	outcomes, err := os.ReadFile("all/copy/outcomes.csv")
+	must(t, err)
+	lines := strings.Split(strings.TrimSpace(string(outcomes)), "\n")
+	slices.Reverse(lines[1:])
+	must(t, os.WriteFile("all/copy/outcomes.csv", []byte(strings.Join(lines, "\n")), 0o666))
+	c := run(t, `repetitions = 4
+histories = 2
+splits = 3
+strategies = ["on-off"]
+target = [{subject = "all/p[12]", budget = 9, group = "p"}, {subject = "all/q1", budget = 9}]
+history = [{subject = "all/p3", budget = 20, group = "P"}, {subject = "all/p[12]", budget = 20}, {subject = "all/[cq]*", budget = 20}]`)
+	for target, want := range map[string]string{"p1": "q1 q2 q3", "p2": "copy q1 q2 q3", "q1": "p3 p1 p2 copy q2 q3"} {
+		if got := strings.Join(c.Table("cross_prediction").Where("subject", target).Distinct("from"), " "); got != want {
+			t.Errorf("%s learns from %s, want %s", target, got, want)
+		}
+	}
+	c.wantText("notes", "note", "copy was left out of the history of p1")
+}
+
+func TestClaimsOverSubjects(t *testing.T) {
+	projects(t)
+	c := run(t, "repetitions = 30\ntechniques = ['a', 'b']\npaper = {}\ntarget = [{subject = 'all/*', budget = 10}]")
+	c.want("claims", "verdict", "not reproduced", "claim", "Over 6 subjects, on-off beats a")
+	c.want("claims", "verdict", "reproduced", "claim", "Over 6 subjects, on-off beats b")
+	c.wantText("opening", "text", "Over 6 subjects, that holds only in part")
+	c.wantText("controls", "control", "on-off against all-ran")
+}
+
+func TestAClaimThatCannotFailIsNotJudged(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeSubject(t, "one", pool{"a", 30, 1, 1, 0}, pool{"b", 30, 0, 0, 0})
+	writeSubject(t, "ten", pool{"a", 30, 10, 1, 0}, pool{"b", 30, 0, 0, 0})
+	c := run(t, "repetitions = 9\ntechniques = ['a', 'b']\npaper = {}\ntarget = [{subject = 'one', budget = 9}, {subject = 'ten', budget = 60}]")
+	if judged := strings.Join(c.Table("claims").Texts("claim"), "\n"); strings.Contains(judged, "within one fault") {
+		t.Errorf("judged:\n%s", judged)
+	}
+	c.wantText("untested_claims", "reason", "reveal only 1 fault")
+	c.wantText("untested_claims", "reason", "the budget covers the whole suite")
+}
+
+func TestACorrectedValueIsMarked(t *testing.T) {
+	t.Chdir(t.TempDir())
+	c := run(t, `repetitions = 2
+splits = 2
+learners = ["c45", "logistic"]
+strategies = ["on-off"]
+history = [{subject = "grep", budget = 100}]
+target = [{subject = "tcas", budget = 9}]
+paper.target = "tcas"
+paper.program.grep.classifiers.c45 = { pd = 99.49, pf = 11.74, balance = 91.69 }
+paper.program.grep.classifiers.logistic = { pd = 98.76, pf = 23.64, balance = 91.36 }`)
+	var csv strings.Builder
+	must(t, c.Table("classifiers").Where("features", "before").Select("paper_balance").Write(&csv, results.FormatCSV))
+	if want := "paper_balance,paper_balance_note\n91.69,\n83.26,\"Corrected by us. The paper prints 91.36,"; !strings.HasPrefix(csv.String(), want) {
+		t.Errorf("got\n%s", csv.String())
+	}
+}
