@@ -31,7 +31,8 @@ type junitReader struct {
 
 	// For the notes.
 	unbuilt, empty, omitted, fixtures []string
-	extra, failingExtra, flaky        map[string]bool
+	extra                             map[string]bool // ids that the correct version lacks, and whether each failed
+	flaky                             map[string]bool
 	skips, assumed                    int
 }
 
@@ -46,7 +47,7 @@ func readJUnit(im *Import) error {
 	c := newCatalog(correct)
 	r := junitReader{
 		Import: im, catalog: c, reveals: make([][]int32, c.tests), ran: make([]bool, len(c.entries)), differ: map[*entry]string{},
-		extra: map[string]bool{}, failingExtra: map[string]bool{}, flaky: map[string]bool{},
+		extra: map[string]bool{}, flaky: map[string]bool{},
 	}
 	names := versionNames(append(faulty, correct.path))
 	for paths := range slices.Chunk(faulty, min(runtime.GOMAXPROCS(0), versionsAtOnce)) {
@@ -158,10 +159,8 @@ func (r *junitReader) addVersion(name string, run *junitRun) error {
 		r.fixtures = append(r.fixtures, c.id+" on "+name)
 	}
 	for _, c := range extra {
-		if c.outcome == failed {
-			r.failingExtra[c.id] = true
-		} else if c.outcome == passed {
-			r.extra[c.id] = true
+		if c.outcome != skipped {
+			r.extra[c.id] = r.extra[c.id] || c.outcome == failed
 		}
 	}
 	for _, id := range v.flaky {
@@ -305,15 +304,17 @@ func (r *junitReader) dropUnstarted() {
 }
 
 func (r *junitReader) noteVersions() {
-	sorted := func(set map[string]bool) []string { return slices.Sorted(maps.Keys(set)) }
-	maps.DeleteFunc(r.extra, func(id string, _ bool) bool { return r.failingExtra[id] })
+	extra := map[bool][]string{}
+	for _, id := range slices.Sorted(maps.Keys(r.extra)) {
+		extra[r.extra[id]] = append(extra[r.extra[id]], id)
+	}
 	r.noteAll(r.unbuilt, "version is left out, as it did not build", "versions are left out, as they did not build")
 	r.noteAll(r.empty, "version is left out, as no test ran on it", "versions are left out, as no test ran on them")
 	r.noteAll(r.omitted, "version is left out, as some tests have no outcome on it", "versions are left out, as some tests have no outcome on them")
-	r.noteAll(sorted(r.extra), "test is left out, as the correct version lacks it", "tests are left out, as the correct version lacks them")
-	r.noteAll(sorted(r.failingExtra), "test failed but is left out, as the correct version lacks it", "tests failed but are left out, as the correct version lacks them")
+	r.noteAll(extra[false], "test is left out, as the correct version lacks it", "tests are left out, as the correct version lacks them")
+	r.noteAll(extra[true], "test failed but is left out, as the correct version lacks it", "tests failed but are left out, as the correct version lacks them")
 	r.noteAll(r.fixtures, "failure in set-up or tear-down counts for the tests that need it", "failures in set-up or tear-down count for the tests that need them")
-	r.noteAll(sorted(r.flaky), "test failed and then passed when run again, which counts as passing", "tests failed and then passed when run again, which counts as passing")
+	r.noteAll(slices.Sorted(maps.Keys(r.flaky)), "test failed and then passed when run again, which counts as passing", "tests failed and then passed when run again, which counts as passing")
 	if r.skips > 0 {
 		r.notef("%s as passing, since nothing failed there", datasets.Counted(r.skips, "skipped run on a faulty version counts", "skipped runs on faulty versions count"))
 	}

@@ -60,7 +60,10 @@ type entry struct {
 
 func (e *entry) testNumbers() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for test := e.firstTest; test < e.firstTest+e.size && yield(test); test++ {
+		for i := range e.size {
+			if !yield(e.firstTest + i) {
+				return
+			}
 		}
 	}
 }
@@ -78,6 +81,7 @@ func newCatalog(correct *junitRun) *catalog {
 	for i, e := range c.entries {
 		e.classify(byEntry[i])
 	}
+	c.discountRetries()
 	c.findContainers()
 	for _, e := range c.entries {
 		if e.role != roleTest {
@@ -247,6 +251,22 @@ func (e *entry) classify(cases []*testCase) {
 	}
 }
 
+// discountRetries is for Gradle, which may run a whole class or method again
+// after one failure. The passes that this repeats are not further tests.
+func (c *catalog) discountRetries() {
+	retried := map[*testSuite]bool{}
+	for _, e := range c.entries {
+		if e.retried || e.overcome() {
+			retried[e.suite] = true
+		}
+	}
+	for _, e := range c.entries {
+		if e.role == roleTest && e.class != "" && retried[e.suite] {
+			e.size, e.passes = 1, 1
+		}
+	}
+}
+
 var goName = regexp.MustCompile(`^(Test|Fuzz|Benchmark|Example)([^\p{Ll}\s/][^\s/]*)?(/\S*)?$`)
 
 func isGoName(name string) bool { return goName.MatchString(name) }
@@ -264,7 +284,7 @@ func (c *catalog) findContainers() {
 	for _, e := range c.entries {
 		e.parent = c.parentOf(e.testCase)
 		isClass := e.class == "" && classes[e.id]
-		if e.role == roleTest && (isClass || strings.HasPrefix(e.class, "@setup-script:")) { // the second is nextest's
+		if e.role == roleTest && (isClass || isGradleFixture(e.name) || strings.HasPrefix(e.class, "@setup-script:")) { // the last is nextest's
 			e.role = roleFixture
 		}
 	}

@@ -15,10 +15,22 @@ import (
 // fixtureName matches the names that runners give to such a case when they do
 // not name it for its class. Nothing else tells a failed tear-down from a test
 // that only the faulty version has.
-var fixtureName = regexp.MustCompile(`^(classMethod|initializationError|executionError|TestMain|Failure)$|` +
+var fixtureName = regexp.MustCompile(`^(TestMain|Failure)$|` +
 	`(?i)(^|["'@<])((before|after) ?(all|each|class|method|suite|test|groups)|(set|tear)_?(up|down)_?(class|module))\b`)
 
-func isFixtureName(name string) bool { return name == "" || fixtureName.MatchString(name) }
+func isFixtureName(name string) bool {
+	return name == "" || isGradleFixture(name) || fixtureName.MatchString(name)
+}
+
+func isGradleFixture(name string) bool {
+	return name == "classMethod" || name == "initializationError" || name == "executionError"
+}
+
+// overcome reports whether a case is a failed fixture after which tests passed.
+// Gradle lists cases in order, and keeps the failure when a retry succeeds.
+func (c *testCase) overcome() bool {
+	return c.outcome == failed && isGradleFixture(c.name) && c.suite.passes > c.passesBefore
+}
 
 // perTestFixture matches those that run for each test, and may fail for only one.
 var perTestFixture = regexp.MustCompile(`(?i)(before|after) ?(each|method)`)
@@ -47,10 +59,12 @@ func (v *version) blameFixtures(extra []*testCase) (fixtures, others []*testCase
 		changed[c.class] = changed[c.class] || c.outcome == passed
 	}
 	for _, c := range extra {
-		named := isFixtureName(c.name)
-		if c.outcome != failed || v.parentOf(c) != nil || !named && changed[c.class] {
+		switch named := isFixtureName(c.name); {
+		case c.outcome != failed || v.parentOf(c) != nil || !named && changed[c.class]:
 			others = append(others, c)
-		} else {
+		case c.overcome() && len(v.affectedBy(c, named)) == 0:
+			v.flaky = append(v.flaky, c.id)
+		default:
 			blame(c, v.affectedBy(c, named))
 		}
 	}
@@ -133,7 +147,7 @@ func (v *version) affectedBy(c *testCase, named bool) []int {
 		return all
 	case !named || perTestFixture.MatchString(c.name):
 		return nil
-	case len(notRun) > 0:
+	case len(notRun) > 0 || c.overcome():
 		return notRun
 	}
 	return all

@@ -26,14 +26,15 @@ const (
 // A testCase is one <testcase> of a JUnit report. It may be a test, one attempt
 // at a test, or the runner's way to report on a class or a package.
 type testCase struct {
-	id      string
-	name    string
-	class   string // "" if the report gives none
-	source  string // the test's file, if the report gives it
-	suite   *testSuite
-	line    int
-	seconds float64 // NaN if the report gives none
-	outcome outcome
+	id           string
+	name         string
+	class        string // "" if the report gives none
+	source       string // the test's file, if the report gives it
+	suite        *testSuite
+	line         int
+	passesBefore int     // in its suite
+	seconds      float64 // NaN if the report gives none
+	outcome      outcome
 
 	flaky   bool // it failed, and then passed when it was run again
 	instant bool // its time is a plain 0, as for a test that was never started
@@ -45,6 +46,7 @@ type testSuite struct {
 	name   string // with those of the suites around it
 	report string // the file that holds it
 	depth  int
+	passes int // listed so far
 	// uncounted is how many more passes it lists than its attributes declare.
 	uncounted int
 }
@@ -95,6 +97,9 @@ func (run *junitRun) visit(f *xmlFile, start xml.StartElement) (bool, error) {
 	case "testcase":
 		c := newTestCase(start, suite, f.line())
 		err := c.readChildren(f)
+		if c.passesBefore = suite.passes; c.outcome == passed {
+			suite.passes++
+		}
 		if c.flaky || c.outcome == failed {
 			suite.uncounted = noCount // runners count retries and failed hooks in many ways
 		} else if c.outcome == passed {

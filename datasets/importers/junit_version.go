@@ -24,10 +24,12 @@ func (v *version) judge(merge bool) error {
 		}
 		if pass, failure := v.judgeEntry(e); pass != nil && failure != nil {
 			if !merge {
-				return input.Errorf(failure.suite.report, failure.line, "test %q fails here but passes at %s:%d, and neither is a retry of the other: "+
+				return input.Errorf(failure.suite.report, failure.line, "test %q fails here but passes at %s:%d, and the report does not show a retry: "+
 					"give one run's reports for each version, or count it as failing with --merge-same-name", e.id, pass.suite.report, pass.line)
 			}
-			v.outcomes[e.firstTest] = failed
+			for test := range e.testNumbers() {
+				v.outcomes[test] = failed
+			}
 		}
 	}
 	return nil
@@ -46,7 +48,8 @@ func (v *version) judgeEntry(e *entry) (pass, failure *testCase) {
 		passes := min(t.passes, e.size)
 		failures := min(t.failures, e.size-passes)
 		switch {
-		case t.failures > 0 && t.passes > 0 && t.passes < e.passes && e.size < e.passes:
+		// Some of a test's repeats fail, or retries of several tests are mixed.
+		case t.failures > 0 && t.passes > 0 && (t.passes < e.passes && e.size < e.passes || t.passes > e.passes && e.size > 1):
 			return t.first(passed), t.first(failed)
 		case t.failedLast && e.size == 1:
 			failedLast = true // unless another file, which kept the order, ends with a pass

@@ -241,6 +241,9 @@ func (r *strykerReader) addMutants() {
 		}
 	}
 	r.noteLeftOut(left)
+	if r.mayReuse() {
+		r.notef("the run was incremental, so outcomes may be those of earlier versions of the tests: run Stryker with --force to rule that out")
+	}
 	if timeouts > 0 {
 		r.notef("%s out after a named test failed; the other tests count as passing there", datasets.Counted(timeouts, "mutant timed", "mutants timed"))
 	}
