@@ -275,7 +275,8 @@ func (p *parser) oldStyleName(to int) int {
 
 // countTokens fills in the counts that need no grammar.
 func (p *parser) countTokens(f *metrics.Function, body []token) {
-	uses, distinct := append(p.uses, make([]int32, len(p.symbols.texts)-len(p.uses))...), p.distinct[:0]
+	p.uses = append(p.uses, make([]int32, len(p.symbols.texts)-len(p.uses))...)
+	uses, distinct := p.uses, p.distinct[:0]
 	for i := range body {
 		if uses[body[i].symbol]++; uses[body[i].symbol] == 1 {
 			distinct = append(distinct, body[i])
@@ -294,5 +295,5 @@ func (p *parser) countTokens(f *metrics.Function, body []token) {
 		}
 		uses[t.symbol] = 0
 	}
-	p.uses, p.distinct = uses, distinct
+	p.distinct = distinct
 }

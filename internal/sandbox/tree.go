@@ -28,6 +28,7 @@ type Tree struct {
 	index   map[string]int
 }
 
+// An Entry is a file or folder of a tree.
 type Entry struct {
 	Name     string // relative to the copy's root
 	Origin   string
