@@ -1,6 +1,13 @@
-// Package pipeline carries out an experiment: it runs the units of its plan
-// that are not cached, here or on Slurm, publishes their files with a manifest,
-// and can check a published folder by computing it again.
+// Package pipeline is the engine that carries out an experiment. It knows no study.
+//
+// [Load] reads a config, decodes it into the [Study] that its keys select, and asks
+// that for a [Plan] of the config and of each reading and swept value. The plan's
+// [Report] says what is to be shown. [Experiment.Run] then computes the units that
+// are not cached, here or on Slurm, renders the report with the results of any
+// sweep, and publishes the files with a manifest. [Verify] checks a published
+// folder by computing it again.
+//
+// docs/studies.md has a whole study as an example.
 package pipeline
 
 import (

@@ -16,7 +16,7 @@ import (
 )
 
 func allCases() []benchmark {
-	return slices.Concat(runCases(), subjectCases(), importCases(), measureCases(), mutateCases(), metricsCases(),
+	return slices.Concat(runCases(), manyCases(), subjectCases(), importCases(), measureCases(), mutateCases(), metricsCases(),
 		classifyCases(), crossvalCases(), compareCases(), nextCases(), strategyCases(), framesCases(), refineCases())
 }
 
