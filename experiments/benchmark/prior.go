@@ -41,6 +41,28 @@ func (p *Plan) Predictions(draw int, features session.Timing, learners []string)
 // Priors plans offline learning with these features. It returns each target's
 // lessons, one for each draw of its history, or the zero Ref if it has no history.
 func (p *Plan) Priors(features session.Timing) []work.Ref[[]offline.Lesson] {
+	s, settings := p.Study, p.Study.Settings
+	settings.Features = features
+	return p.planLessons(string(features), func(name string, draw int, targets []learningTarget) work.Ref[[]offline.Lesson] {
+		task := choose{History: p.History, Seed: s.Seed, Draw: draw, Settings: settings, Procedure: s.Procedure, Targets: targets}
+		if learners := s.Candidates(s.Learners); len(learners) > 1 || s.Predictor == "" { // else there is nothing to choose
+			task.Predictions = p.Predictions(draw, features, learners)
+		}
+		return work.Add("cross-validate", fmt.Sprintf("%s %s %s history %d", name, s.Selection, features, draw+1), task)
+	})
+}
+
+// totals is Priors for the strategies that use no model.
+func (p *Plan) totals() []work.Ref[[]offline.Lesson] {
+	return p.planLessons("totals", func(name string, draw int, targets []learningTarget) work.Ref[[]offline.Lesson] {
+		return work.AddLocal("prior", fmt.Sprintf("%s history %d", name, draw+1), sumHistory{sessionsOf(p.History), draw, targets})
+	})
+}
+
+// A drawPlanner plans the unit that gives each of some targets a lesson, from one draw of the history.
+type drawPlanner func(name string, draw int, targets []learningTarget) work.Ref[[]offline.Lesson]
+
+func (p *Plan) planLessons(kind string, planDraw drawPlanner) []work.Ref[[]offline.Lesson] {
 	// Where the targets serve as each other's history, they often choose the same
 	// program, so one unit chooses for them all and cross-validates it once. Any other
 	// target has units of its own, which adding a target does not change.
@@ -56,14 +78,12 @@ func (p *Plan) Priors(features session.Timing) []work.Ref[[]offline.Lesson] {
 	}
 	priors := make([]work.Ref[[]offline.Lesson], len(p.targets))
 	for _, group := range slices.AppendSeq([][]learningTarget{together}, slices.Chunk(alone, 1)) {
-		p.planPriors(priors, group, features)
+		p.planGroup(priors, group, kind, planDraw)
 	}
 	return priors
 }
 
-func (p *Plan) planPriors(priors []work.Ref[[]offline.Lesson], group []learningTarget, features session.Timing) {
-	s, settings := p.Study, p.Study.Settings
-	settings.Features = features
+func (p *Plan) planGroup(priors []work.Ref[[]offline.Lesson], group []learningTarget, kind string, planDraw drawPlanner) {
 	var choices []work.Ref[[]offline.Lesson] // by draw
 	planned := make([]work.Ref[[]offline.Lesson], len(group))
 	for i, t := range p.targets {
@@ -73,11 +93,10 @@ func (p *Plan) planPriors(priors []work.Ref[[]offline.Lesson], group []learningT
 		}
 		draws := p.drawsFor(t.learning)
 		for draw := len(choices); draw < draws; draw++ {
-			choices = append(choices, work.Add("cross-validate", fmt.Sprintf("%s %s %s history %d", t.Name, s.Selection, features, draw+1),
-				choose{p.History, s.Seed, draw, settings, s.Procedure, p.Predictions(draw, features, s.Candidates(s.Learners)), group}))
+			choices = append(choices, planDraw(t.Name, draw, group))
 		}
 		if planned[at].Unit() == nil {
-			planned[at] = work.AddLocal("prior", fmt.Sprint(t.Name, " ", features), gatherLessons{sessionsOf(p.History), choices[:draws:draws], at})
+			planned[at] = work.AddLocal("prior", t.Name+" "+kind, gatherLessons{sessionsOf(p.History), choices[:draws:draws], at})
 		}
 		priors[i] = planned[at]
 	}
@@ -108,14 +127,39 @@ type crossPredict struct {
 }
 
 func (t crossPredict) Run(c *work.Context) (offline.Predictions, error) {
-	programs := make([]*offline.Program, len(t.History))
-	for i, sessions := range t.History {
-		var err error
-		if programs[i], err = (Past{Sessions: sessions}).Program(c, 0, t.Draw, offline.Settings{Features: t.Features}); err != nil {
-			return offline.Predictions{}, err
-		}
+	programs, err := readDraw(c, t.History, t.Draw, t.Features)
+	if err != nil {
+		return offline.Predictions{}, err
 	}
 	return offline.CrossPredict(c, programs, t.Learners)
+}
+
+// readDraw returns one draw of the history, for any use but cross-validation.
+func readDraw(c *work.Context, history []work.Ref[Sessions], draw int, features session.Timing) (programs []*offline.Program, err error) {
+	programs = make([]*offline.Program, len(history))
+	for i, sessions := range history {
+		if programs[i], err = (Past{Sessions: sessions}).Program(c, 0, draw, offline.Settings{Features: features}); err != nil {
+			return nil, err
+		}
+	}
+	return programs, nil
+}
+
+// sumHistory returns a lesson without a model for each target, from one draw of the history.
+type sumHistory struct {
+	History []work.Ref[Sessions]
+	Draw    int
+	Targets []learningTarget
+}
+
+func (t sumHistory) Run(c *work.Context) (lessons []offline.Lesson, err error) {
+	programs, err := readDraw(c, t.History, t.Draw, session.Before)
+	for _, l := range t.Targets {
+		if err == nil {
+			lessons = append(lessons, offline.Totals(programs, l.history(len(programs))))
+		}
+	}
+	return lessons, err
 }
 
 // choose returns a lesson for each target, from one draw of the history. The
@@ -137,7 +181,10 @@ func (t choose) Run(c *work.Context) (lessons []offline.Lesson, err error) {
 			return nil, err
 		}
 	}
-	predictions := t.Predictions.Get(c)
+	var predictions offline.Predictions
+	if t.Predictions.Unit() != nil {
+		predictions = t.Predictions.Get(c)
+	}
 	for _, l := range t.Targets {
 		target := offline.Target{Metrics: l.Metrics, History: l.history(len(programs))}
 		choice, err := t.Procedure.Choose(target, programs, predictions)
@@ -161,8 +208,10 @@ type gatherLessons struct {
 func (t gatherLessons) Run(c *work.Context) (lessons []offline.Lesson, err error) {
 	for draw, choices := range t.Choices {
 		lesson := choices.Get(c)[t.Target]
-		if lesson.Log, err = t.History[lesson.Program].Get(c).Draw(draw); err != nil {
-			return nil, err
+		if lesson.Learner != "" {
+			if lesson.Log, err = t.History[lesson.Program].Get(c).Draw(draw); err != nil {
+				return nil, err
+			}
 		}
 		lessons = append(lessons, lesson)
 	}
@@ -202,7 +251,7 @@ func Distances(target []datasets.Metric, history []Past, among []int) []float64 
 // LivePrior returns what the first draw of the history tells a live session, or
 // nil if there is no history. The config's first target, if it has one, stands
 // for the program under test. It runs the units of a study, without a cache.
-func (s *Study) LivePrior(ctx context.Context) (*offline.Prior, error) {
+func (s *Study) LivePrior(ctx context.Context, usesModel bool) (*offline.Prior, error) {
 	first, files := *s, &sources.Set{}
 	first.Histories = 1
 	p := &Plan{Study: &first}
@@ -226,7 +275,11 @@ func (s *Study) LivePrior(ctx context.Context) (*offline.Prior, error) {
 		return nil, err
 	}
 	p.targets = []*target{t}
-	lessons, err := p.Priors(s.Features)[0].Read(work.InMemory(ctx))
+	priors := p.totals()
+	if usesModel {
+		priors = p.Priors(s.Features)
+	}
+	lessons, err := priors[0].Read(work.InMemory(ctx))
 	if err != nil {
 		return nil, err
 	}

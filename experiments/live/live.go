@@ -163,7 +163,7 @@ func (r *Request) strategy() (strategy.Strategy, error) {
 
 func (r *Request) prior(ctx context.Context, s strategy.Strategy) (prior *offline.Prior, err error) {
 	if r.Config != nil && s.History != strategy.IgnoresHistory {
-		prior, err = r.Config.LivePrior(ctx)
+		prior, err = r.Config.LivePrior(ctx, s.UsesModel)
 	}
 	if err == nil && prior == nil && s.History == strategy.NeedsHistory {
 		err = input.Errorf("", 0, "%s needs --config, with a [[history]] of another program", s.Name)

@@ -59,7 +59,7 @@ func TestReplayGivesTheSessionsAllocations(t *testing.T) {
 	names := session.Defaults(&subject.Suite)
 	withHistory := must(onoff.Load(write(filepath.Join(dir, "c.toml"),
 		"splits = 5\n[[history]]\nsubject = 'totinfo'\nbudget = 200\n[[target]]\nsubject = 'replace'\nbudget = 1\n")))
-	priors := map[*benchmark.Study]*offline.Prior{nil: nil, withHistory: must(withHistory.LivePrior(t.Context()))}
+	priors := map[*benchmark.Study]*offline.Prior{nil: nil, withHistory: must(withHistory.LivePrior(t.Context(), true))}
 
 	for cfg, prior := range priors {
 		r := &Request{Strategy: strategy.OnOff, Config: cfg, Seed: 2, Techniques: names}

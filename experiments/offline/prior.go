@@ -30,6 +30,7 @@ type Prior struct {
 }
 
 // A Lesson is all that a Prior is made from, in a form that can be stored.
+// One without a Learner has no model, and only its Rates count.
 type Lesson struct {
 	Choice
 	Log      *datasets.Log // of the chosen program
@@ -39,14 +40,20 @@ type Lesson struct {
 
 // NewLesson returns what a choice takes from the programs among which it was made.
 func NewLesson(history []*Program, among []int, choice Choice) Lesson {
+	lesson, chosen := Totals(history, among), history[choice.Program]
+	lesson.Choice, lesson.Log, lesson.Features = choice, chosen.Log, chosen.settings.Features
+	return lesson
+}
+
+// Totals returns the lesson of some programs for a strategy that uses no model.
+func Totals(history []*Program, among []int) Lesson {
 	pooled := map[string]tally{}
 	for _, i := range among {
 		for technique, t := range history[i].tallies {
 			pooled[technique] = tally{pooled[technique].tests + t.tests, pooled[technique].failures + t.failures}
 		}
 	}
-	chosen := history[choice.Program]
-	lesson := Lesson{choice, chosen.Log, chosen.settings.Features, map[string]float64{}}
+	lesson := Lesson{Rates: map[string]float64{}}
 	for technique, t := range pooled {
 		lesson.Rates[technique] = t.failures / t.tests
 	}
@@ -55,6 +62,9 @@ func NewLesson(history []*Program, among []int, choice Choice) Lesson {
 
 // Prior trains the chosen learner on the chosen session.
 func (l Lesson) Prior() (*Prior, error) {
+	if l.Learner == "" {
+		return &Prior{rates: l.Rates}, nil
+	}
 	p := &Prior{timing: l.Features, levels: session.TechniquesUsed(l.Log), rates: l.Rates, predicted: map[int][]float64{}}
 	p.training = session.Features(l.Log, l.Features, p.levels)
 	var err error

@@ -39,7 +39,7 @@ func allocating(name string, l learning, history HistoryUse) Strategy {
 		}
 		return Parameters{Epsilon: p.Epsilon, Delta: p.Delta}
 	}
-	return Strategy{Name: name, Kind: ChoosesTechniques, History: history, Reads: reads, Prepare: prepare}
+	return Strategy{Name: name, Kind: ChoosesTechniques, History: history, UsesModel: l != onlineOnly, Reads: reads, Prepare: prepare}
 }
 
 // A Follower runs each iteration's tests in random order.

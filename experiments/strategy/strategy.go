@@ -60,6 +60,9 @@ type Strategy struct {
 	Name    string
 	Kind    Kind
 	History HistoryUse
+	// UsesModel says that its prior must hold the model that offline learning
+	// chooses. Without it, a prior has only totals over the history, which cost far less.
+	UsesModel bool
 
 	// Needs says what a suite lacks for the strategy, or returns nil. It is
 	// nil if any suite will do.
