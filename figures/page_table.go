@@ -102,11 +102,13 @@ type htmlTable struct {
 	w       *pageWriter
 	classes []string // of each column: name, number or prose
 	labels  int      // how many leading columns name a row, and so stay in sight
-	out     strings.Builder
+
+	shownCaveats map[string]bool
+	out          strings.Builder
 }
 
 func newHTMLTable(w *pageWriter, v view) *htmlTable {
-	h := &htmlTable{view: v, w: w}
+	h := &htmlTable{view: v, w: w, shownCaveats: map[string]bool{}}
 	for _, c := range v.Columns {
 		switch {
 		case c.Numeric:
@@ -240,10 +242,9 @@ func (h *htmlTable) cell(column, row int) string {
 
 // remarks returns what stands under a row: its caveats, and the links to its evidence.
 func (h *htmlTable) remarks(row int) (markup string) {
+	clear(h.w.linked)
 	if h.caveats != nil {
-		for _, caveat := range items(h.caveats[row], "\n") {
-			markup += `<p class="caveat">` + h.w.prose(caveat) + "</p>"
-		}
+		markup = h.caveatsOf(row)
 	}
 	if h.evidence == nil {
 		return markup
@@ -260,6 +261,28 @@ func (h *htmlTable) remarks(row int) (markup string) {
 		markup += `<p class="evidence">Evidence: ` + strings.Join(links, ", ") + "</p>"
 	}
 	return markup
+}
+
+// caveatsOf folds away the caveats that an earlier row has shown.
+func (h *htmlTable) caveatsOf(row int) string {
+	var markup string
+	var repeated []string
+	for _, caveat := range items(h.caveats[row], "\n") {
+		if h.shownCaveats[caveat] {
+			repeated = append(repeated, caveat)
+		} else {
+			h.shownCaveats[caveat] = true
+			markup += `<p class="caveat">` + h.w.prose(caveat) + "</p>"
+		}
+	}
+	if len(repeated) == 0 {
+		return markup
+	}
+	markup += fmt.Sprintf("<details><summary>Caveats from above that bear on this too: %d</summary>", len(repeated))
+	for _, caveat := range repeated {
+		markup += `<p class="caveat">` + h.w.prose(caveat) + "</p>"
+	}
+	return markup + "</details>"
 }
 
 func (h *htmlTable) hasRemarks() bool { return h.evidence != nil || h.caveats != nil }

@@ -25,7 +25,7 @@ func study(subjectCount int) Report {
 		Text("reproduced").Text("faults; table:scores").Text("")
 	claims.Row().Text("on-off finds more faults than `coverage`").Text("32 against 30").Text("−0.90 [−1.03, −0.78], A12 0.33").
 		Text("not reproduced").Text("Results; page:Lang.1f").Text("Our pools are not the authors'.\nTheir Balance is nearer ours under `after`.")
-	claims.Row().Text("on-off ends within one fault of full").Text("one behind").Text("there is one fault").Text("not judged").Text("").Text("")
+	claims.Row().Text("on-off ends within one fault of full").Text("one behind").Text("there is one fault").Text("not judged").Text("").Text("Our pools are not the authors'.")
 	printed := results.New("printed", results.Text("learner"), results.Real("balance", 2))
 	printed.Row().Text("c45").Real(91.69)
 	printed.Row().Text("logistic").Real(83.26)
@@ -63,6 +63,7 @@ func TestStudy(t *testing.T) {
 			`(?s)finds one fault more.*id="figure-faults".*Figure 4 of Doe et al., redone with our data. Mean.*<nav.*>1 reproduced<.*>1 not reproduced<.*>1 not judged<`,
 			`<a href="#figure-faults">figure faults</a>, <a href="#table-scores">`,
 			`(?s)>not reproduced<.{0,200}"caveat">Our .{0,600}<a href="#section-2">Results</a>, <a href="pages/lang.1f-\w+.html">`,
+			`<summary>Caveats from above that bear on this too: 1</summary><p class="caveat">Our `,
 			`(?s)83.26†.*† Corrected: the paper prints 91.36.`,
 			`first 100 of 400 rows. <a href="tables/scores.csv">`,
 			`<a href="` + page + `.html">Lang.2f</a></div>`,
@@ -70,8 +71,8 @@ func TestStudy(t *testing.T) {
 		"tables/printed.csv":        {`^learner,balance,balance_note\nc45,91.69,\nlogistic,83.26,Corrected: the paper prints 91.36.\n$`},
 		"tables/printed.md":         {`(?s)^\*\*Table III of Doe et al., redone with our data. Balance.*91.69 \|.*83.26† \|.*† Corrected`},
 		"tables/printed.tex":        {`(?s)caption\{Table III of Doe.*83.26\\ensuremath\{\\dagger\}.*\\dagger\} Corrected`},
-		"tables/claims.md":          {`than coverage .*\| Our pools are not the authors'. Their Balance is nearer ours under after. \|`},
-		"tables/claims.tex":         {`Caveat: Our pools`},
+		"tables/claims.md":          {`than coverage .*\| Caveat 1: Our pools are not the authors'. Caveat 2: Their Balance is nearer ours under after.*\n.*\| See caveat 1. `},
+		"tables/claims.tex":         {`Caveat 1: Our pools`},
 		page + ".html":              {`href="../report.html"`, `href="lang.2f-\w+/figures/faults.pdf"`},
 		page + "/tables/scores.tex": {`\\label\{tab:lang.2f-\w+-scores\}`},
 	} {

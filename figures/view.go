@@ -31,9 +31,7 @@ func (d *document) view(t Table, mostRows int) view {
 	v.Name, v.Note = fileName(t.Data.Name), d.terms.Plain(t.Note)
 	v.Caption = d.terms.Plain(d.caption(t.InPaper, cmp.Or(t.Caption, heading(t.Data.Name)+".")))
 	v.evidence, v.caveats = t.optionalTexts(evidenceColumn), t.optionalTexts(caveatsColumn)
-	for _, caveats := range v.caveats[:min(len(v.caveats), mostRows)] {
-		v.Remarks = append(v.Remarks, d.terms.Plain(strings.Join(items(caveats, "\n"), " ")))
-	}
+	v.Remarks = d.remarks(v.caveats[:min(len(v.caveats), mostRows)])
 	var notes []string
 	for i := range v.rows.Columns {
 		c := &v.rows.Columns[i]
@@ -70,6 +68,24 @@ func (d *document) cells(c *results.Column, verbatim bool) []string {
 		cells[row] = text
 	}
 	return cells
+}
+
+// remarks words each row's caveats for print, where each is given once and then named by its number.
+func (d *document) remarks(caveats []string) (remarks []string) {
+	numbers := map[string]int{}
+	for _, list := range caveats {
+		var parts []string
+		for _, caveat := range items(list, "\n") {
+			if n, given := numbers[caveat]; given {
+				parts = append(parts, fmt.Sprintf("See caveat %d.", n))
+			} else {
+				numbers[caveat] = len(numbers) + 1
+				parts = append(parts, fmt.Sprintf("Caveat %d: %s", numbers[caveat], d.terms.Plain(caveat)))
+			}
+		}
+		remarks = append(remarks, strings.Join(parts, " "))
+	}
+	return remarks
 }
 
 // noteMark returns the sign of a table's nth note, from 0. A raised digit would look like a power.

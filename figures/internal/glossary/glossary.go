@@ -132,8 +132,12 @@ func capitalised(text string) string {
 // Name returns the entry that the whole text names, or nil.
 func (g *Glossary) Name(text string) *Entry { return g.cells[text] }
 
-// Cell is Name for a value in a column: 1.2 in the column "case" is "case 1.2".
+// Cell is Name for a value in a column: 1.2 in the column "case" is "case 1.2",
+// and a measure is named like its column in other tables.
 func (g *Glossary) Cell(column, text string) *Entry {
+	if column == "measure" {
+		return cmp.Or(g.cells[text], g.Column(text))
+	}
 	return cmp.Or(g.cells[column+" "+text], g.cells[text])
 }
 
@@ -151,7 +155,8 @@ type Span struct {
 	Code  bool   // it stood between backquotes
 }
 
-// Split cuts a sentence at its terms and its backquotes.
+// Split cuts a sentence at its terms and its backquotes. Text in double quotes,
+// such as a title or a name in a message, has no terms.
 func (g *Glossary) Split(text string) []Span {
 	var spans []Span
 	plain := 0 // where the text that is in no span yet starts
@@ -166,7 +171,7 @@ func (g *Glossary) Split(text string) []Span {
 	return append(spans, Span{Text: text[plain:]})
 }
 
-// spanAt returns the term, name or code that starts at a position, and the bytes that it takes.
+// spanAt returns the term, name, quotation or code that starts at a position, and the bytes that it takes.
 func (g *Glossary) spanAt(text string, at int) (Span, int) {
 	rest := text[at:]
 	if before, _ := utf8.DecodeLastRuneInString(text[:at]); inWord(before) || before == '.' {
@@ -181,10 +186,17 @@ func (g *Glossary) spanAt(text string, at int) (Span, int) {
 			return Span{Text: rest[:size], Entry: p.entry}, size
 		}
 	}
-	if code, _, closed := strings.Cut(rest[1:], "`"); rest[0] == '`' && closed && code != "" {
-		return Span{Text: code, Entry: g.cells[code], Code: true}, len(code) + 2
+	if rest[0] != '"' && rest[0] != '`' {
+		return Span{}, 0
 	}
-	return Span{}, 0
+	inside, _, closed := strings.Cut(rest[1:], rest[:1])
+	switch {
+	case !closed || inside == "":
+		return Span{}, 0
+	case rest[0] == '"':
+		return Span{}, len(inside) + 2
+	}
+	return Span{Text: inside, Entry: g.cells[inside], Code: true}, len(inside) + 2
 }
 
 // inWord reports whether a character joins its neighbours into a word or a path.

@@ -25,6 +25,7 @@ func TestSplit(t *testing.T) {
 		"APFD, APFDc and APFDs":       "APFD{APFD}, APFDc{APFDc} and APFDs{APFD}",
 		"F_tau_norm, F, PDF, PF-1":    "F_tau_norm{F_tau_norm}, F{F}, PDF, PF-1",
 		"in full, `full`, `x` or `":   "in full, full{full}, x or `",
+		`the "PD budget" or 5" PF`:    `the "PD budget" or 5" PF{PF}`,
 		"runs/budget, budget.csv":     "runs/budget, budget.csv",
 		"éPD αp (before) before":      "éPD αp (before){before} before",
 		"area, d4j PD, `odd` and PD":  "area, d4j PD, `odd` and PD{PD}",

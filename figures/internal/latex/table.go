@@ -19,7 +19,7 @@ type Table struct {
 	Name, Caption, Note string
 	Columns             []Column
 	GroupStarts         []bool   // rows that have space above them
-	Remarks             []string // nil, or for each row any caveats to set under it
+	Remarks             []string // nil, or for each row any text to set under it
 	Footnotes           []string // each starts with the mark that some cells end in
 }
 
@@ -93,10 +93,10 @@ func (t Table) notes(part string, last bool) string {
 }
 
 func (t Table) remark(row int) string {
-	if t.Remarks == nil || t.Remarks[row] == "" {
+	if t.Remarks == nil {
 		return ""
 	}
-	return "Caveat: " + t.Remarks[row]
+	return t.Remarks[row]
 }
 
 func (t Table) tabular(l layout, start, end int) string {
