@@ -96,27 +96,21 @@ func (n *netNode) bin(value float64) int {
 	return bin
 }
 
-// Predict scores the classes two at a time, which needs no memory and bins each
-// value only once in the usual case of two classes.
 func (b *bayesNet) Predict(row []float64) int {
 	best := noLeader()
-	for c := 0; c < len(b.logPrior); c += 2 {
-		next := min(c+1, len(b.logPrior)-1)
-		first, second := 0.0, 0.0
+	for c, prior := range b.logPrior {
+		score := 0.0
 		for i := range b.nodes {
 			node := &b.nodes[i]
-			logP := node.logP[node.bin(row[node.attribute])]
-			first += logP[c]
-			second += logP[next]
+			score += node.logP[node.bin(row[node.attribute])][c]
 		}
-		best.offer(c, first+b.logPrior[c])
-		best.offer(next, second+b.logPrior[next])
+		best.offer(c, score+prior)
 	}
 	return best.class
 }
 
 func (b *bayesNet) String() string {
-	page := newSheet("Bayesian network: P(value | class), with the class as each attribute's parent", b.data.Class.Levels)
+	page := newParameterTable("Bayesian network: P(value | class), with the class as each attribute's parent", b.data.Class.Levels)
 	page.probabilities("(prior)", b.logPrior)
 	for _, node := range b.nodes {
 		column := &b.data.Attributes[node.attribute]

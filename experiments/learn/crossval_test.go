@@ -1,7 +1,9 @@
 package learn
 
 import (
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"testing"
 
@@ -46,13 +48,37 @@ func TestSplitsAreStratifiedAndIndependentOfJobs(t *testing.T) {
 // A split shares columns and sorts with the whole set, but must learn nothing from its test rows.
 func TestASplitEqualsTrainingOnItsRowsAlone(t *testing.T) {
 	for _, c := range wekaCases(t) {
-		splits := Splits{Repeats: 1, TrainShare: 0.66, Positive: 1, Stream: stream.Seed(1)}
-		s := newSplitter(newTraining(c.train), splits)
-		s.draw(0)
-		train, test := pick(c.train, s.chosen, 1), pick(c.train, s.chosen, 0)
-		for l, got := range must(CrossValidate(c.train, Names(), splits)) {
-			if want := Evaluate(must(Train(Names()[l], train)), test, 1); got[0] != want {
-				t.Errorf("%s: %s: got %+v, want %+v", c.name, Names()[l], got[0], want)
+		checkSplits(t, c.name, c.train, 3)
+	}
+}
+
+// Small sets of whole numbers are full of ties, which a start from the fit to all rows could decide.
+func TestTiesAreNotDecidedByTestRows(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for n := range 60 {
+		data := &samples.Set{Attributes: []samples.Column{{Name: "x"}}, Class: samples.Column{Levels: []string{"a", "b"}}}
+		x := &data.Attributes[0]
+		for row := range int32(12) {
+			data.Class.Codes = append(data.Class.Codes, row%2)
+			if n%2 == 0 {
+				x.Levels, x.Codes = []string{"p", "q", "r"}, append(x.Codes, rng.Int32N(3))
+			} else {
+				x.Numbers = append(x.Numbers, float64(row%2*4+rng.Int32N(4)))
+			}
+		}
+		checkSplits(t, fmt.Sprint(data), data, 10)
+	}
+}
+
+func checkSplits(t *testing.T, name string, data *samples.Set, repeats int) {
+	splits := Splits{Repeats: repeats, TrainShare: 0.66, Positive: 1, Stream: stream.Seed(1)}
+	s, results := newSplitter(newTraining(data), splits), must(CrossValidate(data, Names(), splits))
+	for n := range repeats {
+		s.draw(n)
+		train, test := pick(data, s.chosen, 1), pick(data, s.chosen, 0)
+		for l, got := range results {
+			if want := Evaluate(must(Train(Names()[l], train)), test, 1); got[n] != want {
+				t.Errorf("%s: %s: got %+v, want %+v", name, Names()[l], got[n], want)
 			}
 		}
 	}

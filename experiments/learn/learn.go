@@ -1,6 +1,14 @@
-// Package learn trains and evaluates the papers' four classifiers. They are
-// written from the literature, with the defaults and tie-breaks under which
-// they give the answers of WEKA 3.6; docs/learners.md lists the differences.
+// Package learn trains and evaluates the papers' four classifiers: C4.5, a
+// Bayesian network, naive Bayes and logistic regression. They are written from
+// the literature, with the defaults and tie-breaks under which they give the
+// answers of WEKA 3.6; docs/learners.md lists the differences.
+//
+// Start from a samples.Set. Train fits one learner by name, and the Model then
+// predicts rows or prints itself. TrainC45 returns the Tree itself, for callers
+// that read its rules. CrossValidate compares learners on the same random
+// splits, and Summarise turns each learner's splits into PD, PF and Balance.
+// InfoGain ranks the attributes. Nothing here reads a file or a clock, and no
+// result depends on the number of cores.
 package learn
 
 import (
@@ -8,6 +16,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"text/tabwriter"
 
 	"onoff/datasets/samples"
 )
@@ -113,4 +122,35 @@ func (l *leader) offer(class int, score float64) {
 	if score > l.score {
 		l.class, l.score = class, score
 	}
+}
+
+// A parameterTable lays out a model's parameters, with a column for each class.
+type parameterTable struct {
+	text    strings.Builder
+	columns *tabwriter.Writer
+}
+
+func newParameterTable(title string, classes []string) *parameterTable {
+	s := &parameterTable{}
+	s.text.WriteString(title + "\n\n")
+	s.columns = tabwriter.NewWriter(&s.text, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(s.columns, "\t%s\n", strings.Join(classes, "\t"))
+	return s
+}
+
+func (s *parameterTable) line(label string, n int, value func(class int) float64) {
+	fmt.Fprint(s.columns, label)
+	for c := range n {
+		fmt.Fprintf(s.columns, "\t%.6g", value(c))
+	}
+	fmt.Fprintln(s.columns)
+}
+
+func (s *parameterTable) probabilities(label string, logs []float64) {
+	s.line(label, len(logs), func(c int) float64 { return math.Exp(logs[c]) })
+}
+
+func (s *parameterTable) String() string {
+	_ = s.columns.Flush() // a strings.Builder cannot fail
+	return s.text.String()
 }

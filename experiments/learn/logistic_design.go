@@ -1,6 +1,126 @@
 package learn
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const (
+	// ridge weighs the squared coefficients of the standardised attributes.
+	ridge    = 1e-8
+	noColumn = -1
+)
+
+// An encoding maps attributes to the columns of a design matrix: the intercept,
+// the standardised numeric attributes, then an indicator for each nominal value.
+// Indicators stay 0 or 1, to keep rows sparse; their penalty is scaled instead.
+type encoding struct {
+	numeric []numericTerm
+	nominal []nominalTerm
+	penalty []float64 // by column
+}
+
+type numericTerm struct {
+	attribute   int
+	mean, scale float64
+}
+
+type nominalTerm struct {
+	attribute int
+	mode      int
+	columns   []int32 // by value
+}
+
+// standard takes a missing value for the mean.
+func (t *numericTerm) standard(value float64) float64 {
+	if math.IsNaN(value) {
+		return 0
+	}
+	return (value - t.mean) * t.scale
+}
+
+// column takes a missing value for the mode.
+func (t *nominalTerm) column(value float64) int32 {
+	if v, known := level(value, len(t.columns)); known {
+		return t.columns[v]
+	}
+	return t.columns[t.mode]
+}
+
+// encode sets dst to a row of the design.
+func (e *encoding) encode(dst, row []float64) {
+	clear(dst)
+	dst[0] = 1
+	for i, term := range e.numeric {
+		dst[1+i] = term.standard(row[term.attribute])
+	}
+	for _, term := range e.nominal {
+		if column := term.column(row[term.attribute]); column != noColumn {
+			dst[column] = 1
+		}
+	}
+}
+
+func newEncoding(t *training) encoding {
+	e := encoding{penalty: []float64{0}}
+	for a := range t.Attributes {
+		if !t.Attributes[a].Nominal() {
+			e.addNumeric(t, a)
+		}
+	}
+	for a := range t.Attributes {
+		if t.Attributes[a].Nominal() {
+			e.addNominal(t, a)
+		}
+	}
+	return e
+}
+
+// addNumeric leaves out an attribute that is constant.
+func (e *encoding) addNumeric(t *training, attribute int) {
+	values, sorted := t.Attributes[attribute].Numbers, t.sorted[attribute]
+	if len(sorted) == 0 || values[sorted[0]] == values[sorted[len(sorted)-1]] {
+		return
+	}
+	mean, squares := 0.0, 0.0
+	for _, r := range sorted {
+		mean += values[r]
+	}
+	mean /= float64(len(sorted))
+	for _, r := range sorted {
+		squares += (values[r] - mean) * (values[r] - mean)
+	}
+	if squares > 0 {
+		e.numeric = append(e.numeric, numericTerm{attribute, mean, math.Sqrt(float64(len(t.rows)-1) / squares)})
+		e.penalty = append(e.penalty, ridge)
+	}
+}
+
+// addNominal leaves out an attribute that is constant, or that names the rows:
+// one with more than 99 distinct values in 100. Two values need one indicator.
+func (e *encoding) addNominal(t *training, attribute int) {
+	counts, n := t.count(&t.Attributes[attribute]), len(t.rows)
+	distinct, missing := 0, n
+	for _, count := range counts {
+		distinct += min(count, 1)
+		missing -= count
+	}
+	if distinct < 2 || 100*distinct > 99*n {
+		return
+	}
+	term := nominalTerm{attribute, firstMax(counts), make([]int32, len(counts))}
+	counts[term.mode] += missing
+	for v, count := range counts {
+		term.columns[v] = noColumn
+		if count > 0 && (len(counts) > 2 || v == 1) {
+			term.columns[v] = int32(len(e.penalty))
+			variance := float64(count) * float64(n-count) / (float64(n) * float64(n-1))
+			e.penalty = append(e.penalty, ridge*variance)
+		}
+	}
+	e.nominal = append(e.nominal, term)
+}
 
 // A design is the encoded training rows. The dense columns are held both ways
 // round: by column for vector arithmetic, and by row for picking rows out.
@@ -10,12 +130,13 @@ type design struct {
 	ones    []int32 // the indicators that are 1, row by row and ascending
 	starts  []int32 // where each row begins in ones
 	outcome []int
+	scaled  [][]float64 // room for gram
 }
 
 func (e *encoding) design(t *training, outcomeOfClass []int) *design {
 	n, width := len(t.rows), 1+len(e.numeric)
 	d := &design{columns: matrix(width, n), byRow: make([]float64, n*width), ones: make([]int32, 0, n*len(e.nominal)),
-		starts: make([]int32, n+1), outcome: make([]int, n)}
+		starts: make([]int32, n+1), outcome: make([]int, n), scaled: matrix(width, n)}
 	for j, term := range e.numeric {
 		values, column := t.Attributes[term.attribute].Numbers, d.columns[1+j]
 		for i, r := range t.rows {
@@ -78,23 +199,22 @@ func (d *design) gram(dst [][]float64, weights []float64) {
 	for j, line := range dst {
 		clear(line[:j+1])
 	}
-	var rows [4]int
-	var scales [4]float64
 	n := 0
 	for i, weight := range weights {
 		if weight < negligible {
 			continue
 		}
 		d.addIndicators(dst, i, weight)
-		rows[n], scales[n] = i, weight
-		if n++; n == len(rows) {
-			d.addDense(dst, &rows, &scales)
-			n = 0
+		root := math.Sqrt(weight)
+		for j, value := range d.denseOf(i) {
+			d.scaled[j][n] = root * value
 		}
+		n++
 	}
-	if n > 0 {
-		clear(scales[n:])
-		d.addDense(dst, &rows, &scales)
+	for j, column := range d.scaled {
+		for k := range j + 1 {
+			dst[j][k] = floats.Dot(column[:n], d.scaled[k][:n])
+		}
 	}
 }
 
@@ -106,25 +226,5 @@ func (d *design) addIndicators(dst [][]float64, row int, weight float64) {
 		for _, k := range ones[:m+1] {
 			line[k] += weight
 		}
-	}
-}
-
-// addDense takes four rows and two lines of dst at once, to spare loads and
-// stores. It may write just above the diagonal.
-func (d *design) addDense(dst [][]float64, rows *[4]int, weights *[4]float64) {
-	p, q, r, s := d.denseOf(rows[0]), d.denseOf(rows[1]), d.denseOf(rows[2]), d.denseOf(rows[3])
-	q, r, s = q[:len(p)], r[:len(p)], s[:len(p)]
-	j := len(p) - 1
-	for ; j > 0; j -= 2 {
-		p0, q0, r0, s0 := weights[0]*p[j], weights[1]*q[j], weights[2]*r[j], weights[3]*s[j]
-		p1, q1, r1, s1 := weights[0]*p[j-1], weights[1]*q[j-1], weights[2]*r[j-1], weights[3]*s[j-1]
-		line0, line1 := dst[j][:len(p)], dst[j-1][:len(p)]
-		for k := 0; k <= j; k++ {
-			line0[k] += (p0*p[k] + q0*q[k]) + (r0*r[k] + s0*s[k])
-			line1[k] += (p1*p[k] + q1*q[k]) + (r1*r[k] + s1*s[k])
-		}
-	}
-	if j == 0 {
-		dst[0][0] += sum(weights[:]) // the intercept's column is all ones
 	}
 }

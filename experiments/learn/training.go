@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,6 +20,10 @@ type training struct {
 	complete bool           // no attribute has a missing value
 	// unlabelled rows teach nothing, but C4.5 may take a threshold from one.
 	unlabelled []int32
+
+	// Only a split has these.
+	heldOut  []int32
+	wholeFit func() *logistic // the model of all the rows, or nil
 }
 
 func newTraining(data *samples.Set) *training {
@@ -52,15 +57,7 @@ func sortByValue(rows []int32, values []float64) []int32 {
 			known = append(known, r)
 		}
 	}
-	slices.SortFunc(known, func(a, b int32) int {
-		if values[a] < values[b] {
-			return -1
-		}
-		if values[a] > values[b] {
-			return 1
-		}
-		return 0
-	})
+	slices.SortFunc(known, func(a, b int32) int { return cmp.Compare(values[a], values[b]) })
 	return known
 }
 
@@ -71,12 +68,19 @@ func (t *training) restrict(whole *training, chosen []uint8) {
 	}
 	t.Set, t.xlogx, t.layout, t.complete = whole.Set, whole.xlogx, whole.layout, whole.complete
 	t.rows = keep(t.rows, whole.rows, chosen)
+	t.heldOut = t.heldOut[:0]
+	for _, r := range whole.rows {
+		if chosen[r] == 0 {
+			t.heldOut = append(t.heldOut, r)
+		}
+	}
 	for a, sorted := range whole.sorted {
 		t.sorted[a] = keep(t.sorted[a], sorted, chosen)
 	}
 }
 
-// keep overwrites dst with the chosen rows. It has no branch to mispredict.
+// keep overwrites dst with the chosen rows. Adding the marks, in place of
+// testing them, avoids a branch that a random split makes unpredictable.
 func keep(dst, rows []int32, chosen []uint8) []int32 {
 	dst = slices.Grow(dst[:0], len(rows))[:len(rows)]
 	n := 0
@@ -138,4 +142,48 @@ func sum(values []float64) float64 {
 		total += v
 	}
 	return total
+}
+
+// An xlogxTable holds n·ln(n) for every count that a data set can produce.
+type xlogxTable []float64
+
+func newXlogxTable(rows int) xlogxTable {
+	table := make(xlogxTable, rows+1)
+	for n := range table {
+		table[n] = xlogx(float64(n))
+	}
+	return table
+}
+
+// xlogx returns x·ln(x), and 0 for a weight that is only rounding error. It is
+// kept out of line so that term is short enough to be inlined.
+//
+//go:noinline
+func xlogx(x float64) float64 {
+	if x < tolerance {
+		return 0
+	}
+	return x * math.Log(x)
+}
+
+// A count is whole until C4.5 shares a row among branches.
+type count interface{ int | float64 }
+
+// term returns x·ln(x). For an int, it compiles to one look-up.
+func term[T count](t xlogxTable, x T) float64 {
+	if T(int(x)) == x {
+		return t[int(x)]
+	}
+	return xlogx(float64(x))
+}
+
+// information returns the entropy of the counts, in nats, times their total.
+func information[T count](t xlogxTable, counts []T) float64 {
+	var total T
+	terms := 0.0
+	for _, n := range counts {
+		total += n
+		terms += term(t, n)
+	}
+	return term(t, total) - terms
 }
