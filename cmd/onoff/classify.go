@@ -48,9 +48,6 @@ the class that it predicts for each row of another file.`,
 }
 
 func classify(learner *learnerFlags, data *samples.File, test string, format *formatFlag) (err error) {
-	if _, err := data.Positive(learner.positive); err != nil {
-		return err
-	}
 	var batch *samples.Batch
 	if test != "" {
 		if batch, err = data.ReadBatch(test); err != nil {

@@ -16,7 +16,7 @@ import (
 type compareOptions struct {
 	paired, friedman, summary bool
 	testShare                 float64
-	columns                   []string
+	layout                    runs.Options
 }
 
 func compareCommand() *cobra.Command {
@@ -25,7 +25,8 @@ func compareCommand() *cobra.Command {
 		Use:   "compare FILE",
 		Short: "Test which treatments differ, and by how much",
 		Long: `Compare every two treatments in a CSV file that has a column for each treatment
-and a row for each run. An empty cell or NA is undefined, and is left out.
+and a row for each run, or else a row for each observation. An empty cell or NA
+is undefined, and is left out. Standard error says how each column was taken.
 
   p        two-sided, by Mann-Whitney's test, or Wilcoxon's with --paired
   p_holm   p, adjusted by Holm's method for all the pairs
@@ -33,7 +34,8 @@ and a row for each run. An empty cell or NA is undefined, and is left out.
 		Example: `  onoff compare faults.csv
   onoff compare faults.csv --summary --columns on-off,random
   onoff compare balance.csv --paired --format csv
-  onoff compare balance.csv --corrected-t 0.34`,
+  onoff compare balance.csv --corrected-t 0.34
+  onoff compare observations.csv --by tool --value faults --paired`,
 		Args: cobra.ExactArgs(1),
 	}
 	flags := command.Flags()
@@ -41,18 +43,24 @@ and a row for each run. An empty cell or NA is undefined, and is left out.
 	flags.Float64Var(&o.testShare, "corrected-t", 0, "rows are random splits that each test on this `SHARE` of the data: use the corrected resampled t-test")
 	flags.BoolVar(&o.friedman, "friedman", false, "rank the treatments in each row, and use Friedman's and Nemenyi's tests")
 	flags.BoolVar(&o.summary, "summary", false, "print each treatment's mean, 95% interval and quartiles")
-	flags.StringSliceVar(&o.columns, "columns", nil, "compare only the columns with these `NAMES`")
+	flags.StringSliceVar(&o.layout.Columns, "columns", nil, "compare only the treatments with these `NAMES`")
+	flags.StringSliceVar(&o.layout.Ignore, "ignore", nil, "`COLUMNS` to leave out")
+	flags.StringVar(&o.layout.By, "by", "", "each row is an observation, and this `COLUMN` names its treatment")
+	flags.StringVar(&o.layout.Value, "value", "", "each row is an observation, and this `COLUMN` is compared")
+	flags.StringSliceVar(&o.layout.PairBy, "pair-by", nil, "observations that agree in these `COLUMNS` are one run")
+	flags.BoolVar(&o.layout.AllRows, "all-rows", false, "count every row as a run, even one that looks like a mean or a total")
 	command.MarkFlagsMutuallyExclusive("corrected-t", "friedman", "summary")
 	format := addFormatFlag(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
 		if flags.Changed("corrected-t") && !(o.testShare > 0 && o.testShare < 1) { //nolint:staticcheck // this form also refuses NaN
 			return input.Errorf("", 0, "--corrected-t is the share of the data in a test split, between 0 and 1, such as 0.34")
 		}
-		data, err := runs.Read(args[0], o.columns)
+		o.layout.Paired = !o.summary && (o.paired || o.friedman || o.testShare > 0)
+		data, err := runs.Read(args[0], o.layout)
 		if err != nil {
 			return err
 		}
-		noteLeftOut(c.ErrOrStderr(), data)
+		printReading(c.ErrOrStderr(), data)
 		return format.print(o.table(data.Treatments))
 	}
 	return command
@@ -75,15 +83,13 @@ func (o *compareOptions) table(treatments []runs.Treatment) *results.Table {
 	}
 }
 
-func noteLeftOut(w io.Writer, data *runs.Runs) {
-	for _, name := range data.Labels {
-		if name != "" {
-			fmt.Fprintf(w, "Column %q labels the runs, and is left out.\n", name)
-		}
+func printReading(w io.Writer, data *runs.Runs) {
+	for _, note := range data.Notes {
+		fmt.Fprintln(w, note)
 	}
 	for _, t := range data.Treatments {
 		if _, undefined := stats.Mean(t.Values); undefined > 0 {
-			fmt.Fprintf(w, "Column %q is undefined in %d of %d runs, which are left out.\n", t.Name, undefined, len(t.Values))
+			fmt.Fprintf(w, "Treatment %q is undefined in %d of %d runs, which are left out.\n", t.Name, undefined, len(t.Values))
 		}
 	}
 }

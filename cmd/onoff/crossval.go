@@ -39,8 +39,8 @@ or CSV file. Print the mean probability of detection (pd) and of false alarm
 		if err != nil {
 			return err
 		}
-		if splits.Positive, err = data.Positive(learner.positive); err != nil {
-			return err
+		if splits.Positive = data.Positive; data.Class.Counts()[data.Positive] < 2 {
+			c.PrintErrf("The class %q has too few rows to be both learned and tested: choose another with --positive.\n", data.Class.Levels[data.Positive])
 		}
 		splits.Stream, splits.C45 = stream.Seed(*seed).For("crossval"), learner.tree
 		confusions, err := learnFrom(c.Context(), data, func() ([][]learn.Confusion, error) {

@@ -15,18 +15,18 @@ import (
 
 // learnerFlags are the flags that classify and crossval share.
 type learnerFlags struct {
-	command  *cobra.Command
-	names    []string
-	positive string
-	columns  samples.Options
-	tree     learn.C45Options
+	command *cobra.Command
+	names   []string
+	columns samples.Options
+	tree    learn.C45Options
 }
 
 func addLearnerFlags(command *cobra.Command, defaults []string) *learnerFlags {
 	f, flags := &learnerFlags{command: command}, command.Flags()
 	flags.StringSliceVar(&f.names, "learner", defaults, "the learner's `NAME`: "+strings.Join(learn.Names(), ", "))
 	flags.StringVar(&f.columns.Class, "class", "", "the `COLUMN` to predict (default the last)")
-	flags.StringVar(&f.positive, "positive", "", "the `CLASS` that pd and pf are about; it changes no model (default the rarest)")
+	flags.StringVar(&f.columns.Positive, "positive", "", "the `CLASS` that pd and pf are about (default the rarest), or a threshold such as 'bugs > 0' that makes two classes of a count")
+	flags.StringSliceVar(&f.columns.Keep, "keep", nil, "`COLUMNS` to learn from, even if they look like ids, outcomes or totals")
 	flags.StringSliceVar(&f.columns.Ignore, "ignore", nil, "`COLUMNS` to leave out")
 	flags.StringSliceVar(&f.columns.Nominal, "nominal", nil, "CSV `COLUMNS` whose values are labels, even if they look like numbers")
 	flags.Float64VarP(&f.tree.Confidence, "confidence", "C", learn.DefaultC45().Confidence, "c45: confidence for pruning, up to 0.5; less prunes more")
@@ -53,7 +53,14 @@ func (f *learnerFlags) read(path string) (*samples.File, error) {
 	if err := f.checkTree(); err != nil {
 		return nil, err
 	}
-	return samples.Read(path, f.columns)
+	data, err := samples.Read(path, f.columns)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range data.Notes {
+		f.command.PrintErrln(note)
+	}
+	return data, nil
 }
 
 func (f *learnerFlags) checkTree() error {

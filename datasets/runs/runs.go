@@ -1,12 +1,21 @@
-// Package runs reads the table that "onoff compare" takes: a column for each
-// treatment and a row for each run.
+// Package runs reads the table that "onoff compare" takes. It may be wide, with
+// a column for each treatment and a row for each run, or long, with a row for
+// each observation and a column that names its treatment.
+//
+// Read tells the two apart, leaves out the columns and rows that only number or
+// sum up the runs, and says in Notes what it took for what. Where the values
+// allow two readings, it returns an error that names the flag to use.
 package runs
 
 import (
-	"bytes"
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"onoff/internal/input"
 	"onoff/internal/table"
@@ -18,7 +27,19 @@ const (
 	MaxValues     = 100_000_000
 )
 
-// A Treatment has a value for every run, NaN where it is undefined.
+// Options are what the user says about the table, with the command's flags.
+type Options struct {
+	Columns []string // the treatments to compare
+	Ignore  []string // columns to leave out
+	By      string   // of a long table: the column that names the treatment
+	Value   string   // of a long table: the column to compare
+	PairBy  []string // of a long table: the columns that say which run a row is
+	AllRows bool     // every row is a run, whatever it looks like
+	Paired  bool     // the treatments' values must line up, run by run
+}
+
+// A Treatment has a value for each of its runs, NaN where it is undefined.
+// Unless the table is long and not paired, all have the same runs.
 type Treatment struct {
 	Name   string
 	Values []float64
@@ -27,69 +48,185 @@ type Treatment struct {
 // Runs is what a file holds.
 type Runs struct {
 	Treatments []Treatment
-	Labels     []string // the columns that name or number the runs
+	Notes      []string // sentences about how the table was read
 }
 
-// Read reads the named columns of a CSV file or, with none named, all but
-// those that label the runs.
-func Read(path string, names []string) (*Runs, error) {
-	rows, err := table.Open(path, names...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	if !rows.Next() {
-		if rows.Err() != nil {
-			return nil, rows.Err()
-		}
-		return nil, input.Errorf(path, rows.HeaderLine, "there are no runs below the header")
-	}
-	l, err := chooseLayout(rows, names)
-	if err != nil {
-		return nil, err
-	}
-	runs := &Runs{}
-	for _, column := range l.treatments {
-		runs.Treatments = append(runs.Treatments, Treatment{Name: rows.Header[column]})
-	}
-	for _, column := range l.labels {
-		runs.Labels = append(runs.Labels, rows.Header[column])
-	}
-	for more := true; more; more = rows.Next() {
-		if err := runs.addRow(rows, &l); err != nil {
-			return nil, err
-		}
-	}
-	return runs, rows.Err()
+// A sheet is a table in memory.
+type sheet struct {
+	Options
+	path       string
+	headerLine int
+	lines      []int32 // by row
+	columns    []*column
+	notes      []string
 }
 
-func (r *Runs) addRow(rows *table.Reader, l *layout) error {
-	if len(r.Treatments[0].Values)*len(r.Treatments) >= MaxValues {
-		return rows.Errorf("the table has more than %d values", MaxValues)
+// A column holds numbers, words or both.
+type column struct {
+	name    string
+	numbers []float64 // NaN for a cell that is undefined or a word
+	texts   []string  // the cells that are words, or all those of a label; it may end early
+	label   bool      // the header or a flag says that it names the runs or treatments
+	unclear error     // about the first number that can be read in two ways
+}
+
+// text returns a cell as a name, which is "" if it is undefined.
+func (c *column) text(row int) string {
+	switch {
+	case row < len(c.texts) && c.texts[row] != "":
+		return c.texts[row]
+	case math.IsNaN(c.numbers[row]):
+		return ""
 	}
-	if err := cmp.Or(l.checkIsRun(rows, len(r.Treatments[0].Values)), l.checkLabels(rows)); err != nil {
+	return strconv.FormatFloat(c.numbers[row], 'g', -1, 64)
+}
+
+func (c *column) isWord(row int) bool { return math.IsNaN(c.numbers[row]) && c.text(row) != "" }
+
+// firstWord returns the first row that is a word, or -1.
+func (c *column) firstWord() int {
+	for row := range min(len(c.texts), len(c.numbers)) {
+		if c.isWord(row) {
+			return row
+		}
+	}
+	return -1
+}
+
+// Read reads the runs in a CSV file. Every error is an *input.Error.
+func Read(path string, options Options) (*Runs, error) {
+	s := &sheet{Options: options, path: path}
+	if err := s.load(); err != nil {
+		return nil, err
+	}
+	if err := s.dropSummaryRows(); err != nil {
+		return nil, err
+	}
+	treatments, err := s.treatments()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(treatments) < 2:
+		return nil, s.errorf("found %d of the two or more treatments needed: give each its own column of numbers, or name a column of treatments with --by", len(treatments))
+	case len(treatments) > MaxTreatments:
+		return nil, s.errorf("there are %d treatments, and the limit is %d: treatments are columns and runs are rows", len(treatments), MaxTreatments)
+	}
+	runs := &Runs{Notes: s.notes}
+	for _, c := range treatments {
+		runs.Treatments = append(runs.Treatments, Treatment{c.name, c.numbers})
+	}
+	return runs, nil
+}
+
+func (s *sheet) load() error {
+	rows, err := table.Open(s.path)
+	if err != nil {
 		return err
 	}
-	for i, column := range l.treatments {
-		value := math.NaN()
-		if !isUndefined(rows.Cell(column)) {
-			var err error
-			if value, err = rows.Number(column); err != nil {
-				return err
+	defer rows.Close()
+	s.headerLine = rows.HeaderLine
+	ignored, badIgnore := table.Select(rows.Header, s.Ignore, s.path, s.headerLine)
+	labels, badLabel := table.Select(rows.Header, slices.Concat(s.PairBy, given(s.By)), s.path, s.headerLine)
+	if err := cmp.Or(badIgnore, badLabel); err != nil {
+		return err
+	}
+	var kept []int
+	for i, name := range rows.Header {
+		if !slices.Contains(ignored, i) {
+			named := slices.Contains(labels, i) || isLabelName(name) || i == 0 && name == ""
+			kept, s.columns = append(kept, i), append(s.columns, &column{name: name, label: named})
+		}
+	}
+	for rows.Next() {
+		if s.lines = append(s.lines, int32(rows.Line())); len(s.lines)*len(rows.Header) > MaxValues {
+			return rows.Errorf("the table has more than %d values", MaxValues)
+		}
+		for i, c := range s.columns {
+			c.add(rows, kept[i])
+		}
+	}
+	if rows.Err() == nil && len(s.lines) == 0 {
+		return s.errorf("there are no runs below the header")
+	}
+	return rows.Err()
+}
+
+func given(name string) []string {
+	if name == "" {
+		return nil
+	}
+	return []string{name}
+}
+
+func (c *column) add(rows *table.Reader, at int) {
+	cell := rows.Row()[at]
+	number, isNumber, err := rows.Value(at)
+	if c.unclear = cmp.Or(c.unclear, err); !isNumber {
+		number = math.NaN()
+	}
+	if c.label || !isNumber && !table.IsMissing(cell) {
+		c.texts = append(c.texts, make([]string, len(c.numbers)-len(c.texts))...)
+		c.texts = append(c.texts, norm.NFC.String(cell))
+	}
+	c.numbers = append(c.numbers, number)
+}
+
+// find returns the columns that a flag names.
+func (s *sheet) find(columns []*column, wanted ...string) (found []*column, err error) {
+	at, err := table.Select(namesOf(columns), wanted, s.path, s.headerLine)
+	for _, i := range at {
+		if slices.Contains(found, columns[i]) {
+			return nil, input.Errorf("", 0, "column %q is asked for twice", columns[i].name)
+		}
+		found = append(found, columns[i])
+	}
+	return found, err
+}
+
+// checkNumbers refuses a column of values that has a word in it.
+func (s *sheet) checkNumbers(columns ...*column) error {
+	for _, c := range columns {
+		if c.unclear != nil {
+			return c.unclear
+		}
+		for row := range min(len(c.texts), len(c.numbers)) {
+			if c.isWord(row) && !table.IsMissing(c.text(row)) {
+				return s.rowErrorf(row, "%.40q in column %q is not a number; if the column labels the runs, leave it out with --ignore", c.text(row), c.name)
 			}
 		}
-		r.Treatments[i].Values = append(r.Treatments[i].Values, value)
 	}
 	return nil
 }
 
-func isUndefined(cell []byte) bool {
-	return len(cell) == 0 || isOneOf(cell, "NA", "N/A", "#N/A", "NaN", "?", "null", "undefined")
+func namesOf(columns []*column) []string {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
+	}
+	return names
 }
 
-func isOneOf(cell []byte, words ...string) bool {
-	if len(cell) == 0 || cell[0] >= '0' && cell[0] <= '9' { // most cells, and no word
-		return false
+// listed returns the first few names in quotes.
+func listed(columns []*column) string {
+	const shown = 10
+	var quoted []string
+	for _, c := range columns[:min(len(columns), shown)] {
+		quoted = append(quoted, strconv.Quote(c.name))
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return bytes.EqualFold(cell, []byte(word)) })
+	if len(columns) > shown {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(columns)-shown))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func (s *sheet) notef(format string, args ...any) {
+	s.notes = append(s.notes, fmt.Sprintf(format, args...))
+}
+
+func (s *sheet) errorf(format string, args ...any) error {
+	return input.Errorf(s.path, s.headerLine, format, args...)
+}
+
+func (s *sheet) rowErrorf(row int, format string, args ...any) error {
+	return input.Errorf(s.path, int(s.lines[row]), format, args...)
 }

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"onoff/internal/input"
+	"onoff/internal/table"
 )
 
 // A Batch is rows to classify, coded as the training data are. Its class is
@@ -45,7 +48,10 @@ type batchReader struct {
 
 // match returns the file's column for each of the training data's attributes.
 func (b *batchReader) match(header []heading) ([]int, error) {
-	names, used := namesOf(header), make([]bool, len(header))
+	names, used := make([]string, len(header)), make([]bool, len(header))
+	for i, h := range header {
+		names[i] = h.distinct
+	}
 	exact := newLevelIndex(names)
 	var columns []int
 	for _, attribute := range b.training.Attributes {
@@ -60,9 +66,9 @@ func (b *batchReader) match(header []heading) ([]int, error) {
 		b.Attributes = append(b.Attributes, Column{Name: attribute.Name, Levels: attribute.Levels})
 		b.indexes = append(b.indexes, newLevelIndex(attribute.Levels))
 	}
-	spare := append([]string{b.training.Class.Name}, b.training.options.Ignore...)
+	spare := slices.Concat([]string{b.training.Class.Name}, b.training.options.Ignore, b.training.ids)
 	for i, h := range header {
-		if !used[i] && h.name != "" && find(spare, h.name) < 0 {
+		if !used[i] && h.name != "" && table.Index(spare, h.name) < 0 && table.Index(spare, h.distinct) < 0 {
 			return nil, input.Errorf(b.path, h.line, "the columns differ from those of %s, which has no %.60q", b.training.Path, h.name)
 		}
 	}
@@ -75,6 +81,9 @@ func (b *batchReader) code(attribute int, value []byte, line int) (int32, error)
 		return code, nil
 	}
 	column, word := &b.Attributes[attribute], string(value)
+	if code := b.indexes[attribute].code(norm.NFC.Bytes(value)); code != Missing {
+		return code, nil
+	}
 	if b.training.arff || slices.ContainsFunc(column.Levels, func(level string) bool { return strings.EqualFold(level, word) }) {
 		return 0, input.Errorf(b.path, line, "%.60q is not a value of %.60q in %s (the nearest is %.60q)",
 			word, column.Name, b.training.Path, input.Nearest(word, column.Levels))
@@ -146,11 +155,11 @@ func (b *batchReader) readCSV(text []byte) error {
 }
 
 func (b *batchReader) addCell(file *csvFile, attribute, i int) (err error) {
-	column, cell := &b.Attributes[attribute], file.Cell(i)
+	column, cell := &b.Attributes[attribute], file.Row()[i]
 	if column.Nominal() {
-		code := b.indexes[attribute].code(cell)
+		code := b.indexes[attribute].code([]byte(cell))
 		if code == Missing && !missingLabel(cell) {
-			code, err = b.code(attribute, cell, file.Line())
+			code, err = b.code(attribute, []byte(cell), file.Line())
 		}
 		column.Codes = append(column.Codes, code)
 		return err

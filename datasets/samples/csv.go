@@ -2,9 +2,13 @@ package samples
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"onoff/internal/input"
 	"onoff/internal/table"
@@ -16,13 +20,18 @@ type csvFile struct {
 }
 
 func openCSV(text []byte, path string) (*csvFile, error) {
-	rows, err := table.New(bytes.NewReader(text), path)
+	rows, err := table.NewWith(bytes.NewReader(text), path, table.Options{RepeatedNames: true})
 	if err != nil {
 		return nil, err
 	}
 	file := &csvFile{Reader: rows}
+	seen := map[string]int{}
 	for _, name := range rows.Header {
-		file.header = append(file.header, heading{name, rows.HeaderLine})
+		h := heading{name, name, rows.HeaderLine}
+		if seen[name]++; seen[name] > 1 && name != "" {
+			h.distinct += fmt.Sprintf(" (%d)", seen[name])
+		}
+		file.header = append(file.header, h)
 	}
 	return file, nil
 }
@@ -46,26 +55,21 @@ func (c *csvFile) eachRow(visit func() error) error {
 
 // number returns the current row's cell in a numeric column.
 func (c *csvFile) number(i int) (float64, error) {
-	if missingNumber(c.Cell(i)) {
+	if missingNumber(c.Row()[i]) {
 		return math.NaN(), nil
 	}
 	value, err := c.Number(i)
 	if math.Abs(value) > MaxNumber {
-		return 0, c.Errorf("%.60q in column %.60q is not within ±%g", c.Cell(i), c.Header[i], MaxNumber)
+		return 0, c.Errorf("%.60q in column %.60q is not within ±%g", c.Row()[i], c.Header[i], MaxNumber)
 	}
 	return value, err
 }
 
-func missingLabel(cell []byte) bool {
-	return len(cell) == 0 || string(cell) == "?" || string(cell) == "NA"
-}
+func missingLabel(cell string) bool { return cell == "" || cell == "?" || cell == "NA" }
 
 // missingNumber also takes words that could be labels in a nominal column.
-func missingNumber(cell []byte) bool {
-	if len(cell) > 4 || len(cell) > 0 && '0' <= cell[0] && cell[0] <= '9' {
-		return false
-	}
-	return missingLabel(cell) || slices.Contains([]string{"na", "n/a", "#n/a", "nan", "null", "none", "-"}, strings.ToLower(string(cell)))
+func missingNumber(cell string) bool {
+	return table.IsMissing(cell) || cell == "-" || strings.EqualFold(cell, "none")
 }
 
 // A csvColumn is read as numbers until a cell proves that it holds labels.
@@ -102,8 +106,18 @@ func (f *File) readCSV(text []byte) (classLine int, err error) {
 		return 0, input.Errorf(f.Path, file.HeaderLine, "the first row holds values, but it must name the columns")
 	}
 	class := columns[len(columns)-1]
+	if f.threshold != nil && class.Nominal() {
+		if find(class.Levels, f.options.Positive) < 0 {
+			at := max(slices.Index(class.numeric, false), 0)
+			return 0, input.Errorf(f.Path, class.firsts[at], "--positive %q needs a class of numbers, but %.60q has the label %.60q", f.options.Positive, class.Name, class.Levels[at])
+		}
+		f.threshold = nil // a value may be written like a threshold, as in >50
+	}
+	if err := class.checkClass(f.Path, f.options.Positive != ""); err != nil {
+		return 0, err
+	}
 	for _, column := range columns {
-		if err := column.check(f.Path, column == class); err != nil {
+		if err := column.check(f.Path); err != nil {
 			return 0, err
 		}
 		f.Attributes = append(f.Attributes, column.Column)
@@ -129,8 +143,8 @@ func (f *File) csvColumns(file *csvFile) ([]*csvColumn, error) {
 			return nil, input.Errorf(f.Path, file.HeaderLine, "column %d has no name", i+1)
 		}
 		if file.Header[i] != "" {
-			column := &csvColumn{Column: Column{Name: file.Header[i]}, at: i, forced: slices.Contains(forced, i)}
-			column.labels = column.forced || i == class
+			column := &csvColumn{Column: Column{Name: file.header[i].distinct}, at: i, forced: slices.Contains(forced, i)}
+			column.labels = column.forced || i == class && f.threshold == nil
 			columns = append(columns, column)
 		}
 	}
@@ -167,10 +181,14 @@ func readLabels(file *csvFile, columns []*csvColumn) error {
 	}
 	err := file.eachRow(func() error {
 		for _, c := range labelled {
-			cell := file.Cell(c.at)
-			code := c.index.code(cell)
+			cell := file.Row()[c.at]
+			code := c.index.code([]byte(cell))
+			if code == Missing { // macOS writes accents apart from their letters
+				cell = norm.NFC.String(cell)
+				code = c.index.code([]byte(cell))
+			}
 			if code == Missing && !missingLabel(cell) {
-				code = c.index.add(string(cell))
+				code = c.index.add(strings.Clone(cell))
 				c.firsts, c.numeric = append(c.firsts, file.Line()), append(c.numeric, file.IsNumber(c.at))
 			}
 			c.Codes = append(c.Codes, code)
@@ -185,4 +203,88 @@ func readLabels(file *csvFile, columns []*csvColumn) error {
 		}
 	}
 	return err
+}
+
+// fewNumbers is the most distinct numbers that can pass for labels.
+const fewNumbers = 10
+
+// named reports whether the header's cell is more like a name than a value.
+func (c *csvColumn) named() bool {
+	_, err := strconv.ParseFloat(c.Name, 64)
+	return err != nil && !slices.Contains(c.Levels, c.Name)
+}
+
+// check refuses labels that are more likely a slip than meant.
+func (c *csvColumn) check(path string) error {
+	if c.forced || !c.Nominal() {
+		return nil
+	}
+	spellings := make(map[string]string, len(c.Levels))
+	for code, level := range c.Levels {
+		key := strings.ToLower(norm.NFKC.String(level))
+		if other, twice := spellings[key]; twice {
+			return c.slip(path, code, fmt.Sprintf("differs only in letter case or encoding from %.60q", other))
+		}
+		spellings[key] = level
+	}
+	if !slices.Contains(c.numeric, false) {
+		return nil
+	}
+	if len(c.Levels) > 2 && !slices.ContainsFunc(c.Levels, func(level string) bool { return !hasUnit(level) && !missingNumber(level) }) {
+		return c.slip(path, 0, "is a number with a unit, which would make it a label")
+	}
+	if code := c.strayWord(); code >= 0 {
+		return c.slip(path, code, "is not a number, as most of the column is")
+	}
+	return nil
+}
+
+func (c *csvColumn) slip(path string, code int, cause string) error {
+	return input.Errorf(path, c.firsts[code], "%.60q in column %.60q %s: correct it, or take the values as they are with --nominal", c.Levels[code], c.Name, cause)
+}
+
+// checkClass refuses a class of numbers unless they are codes: two whole numbers,
+// or a few that recur. Counts, such as of bugs, start at 0 and are unevenly
+// frequent. They are codes only if the user has named one as positive.
+func (c *csvColumn) checkClass(path string, positiveNamed bool) error {
+	n := len(c.Levels)
+	if c.forced || n == 0 || slices.Contains(c.numeric, false) {
+		return nil
+	}
+	fraction := func(level string) bool { return strings.ContainsAny(strings.TrimSuffix(level, ".0"), ".,eE") }
+	rows := c.Counts()
+	counts := !positiveNamed && (slices.Contains(c.Levels, "0") || slices.Contains(c.Levels, "0.0")) && slices.Max(rows) > 2*slices.Min(rows)
+	if slices.ContainsFunc(c.Levels, fraction) || n > 2 && (n > fewNumbers || len(c.Codes) < 5*n || counts) {
+		return numericClassError(path, c.firsts[0], c.Name, "take its numbers as labels with --nominal")
+	}
+	return nil
+}
+
+func numericClassError(path string, line int, name, remedy string) error {
+	return input.Errorf(path, line, "the class %.60q is numeric, such as a count: make two classes of it with --positive '%.60s > 0', name another with --class, or %s", name, name, remedy)
+}
+
+// strayWord returns a word among numbers, or -1. A word that recurs among a few
+// numbers, as in 1, 2, "more", is no stray.
+func (c *csvColumn) strayWord() int {
+	counts, distinct, lead := c.Counts(), 0, 0
+	for code, n := range counts {
+		if c.numeric[code] {
+			distinct, lead = distinct+1, lead+n
+		} else {
+			lead -= n
+		}
+	}
+	for code, n := range counts {
+		if !c.numeric[code] && lead > 0 && (n == 1 || distinct > fewNumbers) && !missingNumber(c.Levels[code]) {
+			return code
+		}
+	}
+	return -1
+}
+
+// hasUnit is true of 12.5% and 30 ms.
+func hasUnit(level string) bool {
+	unit := strings.TrimLeft(level, "0123456789+-.,")
+	return unit != level && slices.Contains([]string{"%", "ms", "s", "sec", "min", "kb", "mb"}, strings.ToLower(strings.TrimSpace(unit)))
 }

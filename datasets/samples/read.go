@@ -2,6 +2,7 @@ package samples
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,20 +23,30 @@ type Options struct {
 	Class   string   // the last column that is not ignored, if empty
 	Nominal []string // CSV columns to take as labels, whatever they look like
 	Ignore  []string
+	Keep    []string // columns to learn from, whatever they look like
+	// Positive is the class that PD and PF are about. It may be a threshold such as
+	// "bugs > 0" or "> 0", which makes two classes of a numeric column.
+	Positive string
 }
 
 // A File is a set and where it came from.
 type File struct {
 	Set
-	Path    string
-	options Options
-	arff    bool // so its nominal values are declared, not just seen
+	Path     string
+	Positive int      // the code of the class in Options, or else of the first of the rarest
+	Notes    []string // sentences about how the columns were taken
+
+	options   Options
+	ids       []string   // the columns that were left out for naming each row
+	threshold *threshold // nil unless Options.Positive is one
+	arff      bool       // so its nominal values are declared, not just seen
 }
 
 // A heading is a column as a file's header has it.
 type heading struct {
-	name string
-	line int
+	name     string
+	distinct string // the name, or "name (2)" for the second column that has it
+	line     int
 }
 
 // Read reads training data from an ARFF or CSV file. Every error is an *input.Error.
@@ -48,7 +59,13 @@ func Read(path string, options Options) (*File, error) {
 }
 
 func parse(text []byte, path string, options Options) (*File, error) {
-	f := &File{Path: path, options: options, arff: isARFF(text, path)}
+	f := &File{Path: path, options: options, arff: isARFF(text, path), threshold: parseThreshold(options.Positive)}
+	if f.threshold != nil && f.threshold.column != "" {
+		if options.Class != "" && table.Key(options.Class) != table.Key(f.threshold.column) {
+			return nil, input.Errorf("", 0, "--class names %q, but --positive names %q", options.Class, f.threshold.column)
+		}
+		f.options.Class = f.threshold.column
+	}
 	read := f.readCSV
 	if f.arff {
 		read = f.readARFF
@@ -57,7 +74,13 @@ func parse(text []byte, path string, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f, f.checkClass(classLine)
+	if f.threshold != nil {
+		f.Class = f.threshold.apply(f.Class)
+	}
+	if err := cmp.Or(f.checkClass(classLine), f.findPositive()); err != nil {
+		return nil, err
+	}
+	return f, f.checkRoles(classLine)
 }
 
 func isARFF(text []byte, path string) bool {
@@ -74,7 +97,7 @@ func isARFF(text []byte, path string) bool {
 
 // roles returns the indexes of the attributes and of the class among a file's columns.
 func (f *File) roles(header []heading) (attributes []int, class int, err error) {
-	if _, err := f.findAll(header, f.options.Nominal); err != nil {
+	if _, err := f.findAll(header, slices.Concat(f.options.Nominal, f.options.Keep)); err != nil {
 		return nil, 0, err
 	}
 	ignored, err := f.findAll(header, f.options.Ignore)
@@ -95,7 +118,9 @@ func (f *File) roles(header []heading) (attributes []int, class int, err error) 
 		if err != nil {
 			return nil, 0, err
 		}
-		class = named[0]
+		if class = named[0]; len(named) > 1 {
+			return nil, 0, input.Errorf(f.Path, header[0].line, "columns %d and %d are both named %q, so either may be the class", class+1, named[1]+1, header[class].name)
+		}
 	}
 	attributes = slices.DeleteFunc(attributes, func(i int) bool { return i == class })
 	if len(attributes) == 0 {
@@ -105,21 +130,13 @@ func (f *File) roles(header []heading) (attributes []int, class int, err error) 
 }
 
 func (f *File) findAll(header []heading, wanted []string) ([]int, error) {
-	names, found := namesOf(header), make([]int, len(wanted))
-	for i, name := range wanted {
-		if found[i] = find(names, name); found[i] < 0 {
-			return nil, input.Errorf(f.Path, header[0].line, "no column is named %q (the nearest is %.60q)", name, input.Nearest(name, names))
-		}
-	}
-	return found, nil
-}
-
-func namesOf(header []heading) []string {
 	names := make([]string, len(header))
 	for i, h := range header {
-		names[i] = h.name
+		if names[i] = h.name; h.distinct != h.name && slices.Contains(wanted, h.distinct) {
+			names[i] = h.distinct
+		}
 	}
-	return names
+	return table.Select(names, wanted, f.Path, header[0].line)
 }
 
 // find returns the index of name or, failing that, of the one name that is
@@ -164,20 +181,21 @@ func checkSize(path string, line, rows, columns int) error {
 	return nil
 }
 
-// Positive returns the code of the named class or, given "", of the first of
-// the rarest classes that occur.
-func (f *File) Positive(name string) (int, error) {
-	if name != "" {
-		if code := find(f.Class.Levels, name); code >= 0 {
-			return code, nil
+func (f *File) findPositive() error {
+	switch name := f.options.Positive; {
+	case f.threshold != nil:
+		f.Positive = 1
+	case name != "":
+		if f.Positive = find(f.Class.Levels, name); f.Positive < 0 {
+			return input.Errorf(f.Path, 0, "the class %.60q has no value %q (the nearest is %.60q)", f.Class.Name, name, input.Nearest(name, f.Class.Levels))
 		}
-		return 0, input.Errorf(f.Path, 0, "the class %.60q has no value %q (the nearest is %.60q)", f.Class.Name, name, input.Nearest(name, f.Class.Levels))
-	}
-	counts, rarest := f.Class.Counts(), -1
-	for code, n := range counts {
-		if n > 0 && (rarest < 0 || n < counts[rarest]) {
-			rarest = code
+	default:
+		counts := f.Class.Counts()
+		for code, n := range counts {
+			if n > 0 && (counts[f.Positive] == 0 || n < counts[f.Positive]) {
+				f.Positive = code
+			}
 		}
 	}
-	return rarest, nil
+	return nil
 }

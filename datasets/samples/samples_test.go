@@ -42,6 +42,8 @@ func TestSpellingsOfOneSet(t *testing.T) {
 	})
 	for _, text := range []string{
 		header + rows,
+		header + rows + "\x1a",
+		strings.NewReplacer("numeric", "numeric {0.5}", "z'}", "z'} {2}").Replace(header) + rows,
 		strings.ReplaceAll(header+rows, "\n", "\r\n"),
 		strings.ReplaceAll(header+rows, "\n", "\r"),
 		header + "{}\n{0 1.5, 1 'y, z', 2 yes} % sparse\n{0 ?,1 ?}\n",
@@ -64,7 +66,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		header + "1,,x,no\n":                 "data:6: a value is empty",
 		header + "1,x,Yes\n":                 `data:6: "Yes" is not a declared value of "class" (the nearest is "yes")`,
 		header + "one,x,no\n":                `data:6: "one" is not a number`,
-		header + "inf,x,no\n":                `data:6: "inf" is not a number`,
+		header + "1e200,x,no\n":              `data:6: "1e200" is not a number`,
 		header + "1,'x,no\n":                 "data:6: a quote is opened",
 		header + "1,x,no,{2}\n":              "data:6: weights of rows",
 		header + "{1 x,0 1}\n":               `data:6: "0" is not a valid index`,
@@ -106,8 +108,8 @@ func TestOptionsChooseColumns(t *testing.T) {
 	if got := show(&f.Set); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	if positive, err := f.Positive(""); positive != 1 || err != nil {
-		t.Errorf("the rarest class is %d (%v), want 1", positive, err)
+	if f.Positive != 1 {
+		t.Errorf("the rarest class is %d, want 1", f.Positive)
 	}
 }
 
@@ -174,4 +176,59 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWhatWEKAReads(t *testing.T) {
+	f := mustParse(t, "@relation r\n@attribute e {}\n@attribute x numeric {0.5}\n@attribute c {a,b}\n@data\n?,Infinity,a\n{1 -Infinity,2 b}\n", Options{})
+	want := show(&Set{
+		Attributes: []Column{{Name: "e", Levels: []string{}, Codes: []int32{Missing, Missing}}, {Name: "x", Numbers: []float64{MaxNumber, -MaxNumber}}},
+		Class:      Column{Name: "c", Levels: []string{"a", "b"}, Codes: []int32{0, 1}},
+	})
+	if got, notes := show(&f.Set), fmt.Sprint(f.Notes); got != want || !strings.Contains(notes, `weight of attribute "x"`) || !strings.Contains(notes, "(2 in all)") {
+		t.Errorf("got %s, %s", got, notes)
+	}
+}
+
+func TestThresholds(t *testing.T) {
+	const counts = "bugs,size\n0,3\n1,1\n?,4\n2,1\n"
+	for positive, want := range map[string]string{
+		"bugs > 0": "[bugs <= 0 bugs > 0] [0 1 -1 1]", "Bugs>=2": "[bugs < 2 bugs >= 2] [0 0 -1 1]",
+		"<= 1": "[size > 1 size <= 1] [0 1 0 1]", "<4": "[size >= 4 size < 4] [1 1 0 1]",
+	} {
+		if f := mustParse(t, counts, Options{Positive: positive}); fmt.Sprint(f.Class.Levels, f.Class.Codes) != want || f.Positive != 1 {
+			t.Errorf("%s gave %+v", positive, f.Class)
+		}
+	}
+	if f := mustParse(t, "age,income\n1,>50\n2,<=50\n3,>50\n", Options{Positive: ">50"}); f.Class.Levels[f.Positive] != ">50" {
+		t.Errorf("a label was taken for a threshold: %+v", f.Class)
+	}
+}
+
+func TestColumnsThatAreNoAttributes(t *testing.T) {
+	outcome := func(row int) string { return []string{"gut", "gut", "schlecht"}[row%3] }
+	for want, row := range map[string]func(i int) string{
+		`column "a" numbers the rows`:       func(i int) string { return fmt.Sprint(500+i*7%30, ",", i%4, ",", i%5, ",", outcome(i)) },
+		`column "b" says the same`:          func(i int) string { return fmt.Sprint(i%4, ",", i%3/2*i, ",", i%5, ",", outcome(i)) },
+		`column "c" is the sum`:             func(i int) string { return fmt.Sprint(i*i, ",", i%5, ",", i*i+i%5, ",", outcome(i)) },
+		`column "a" holds outcomes`:         func(i int) string { return fmt.Sprint([]string{"pass", "fail"}[i%2], ",1,", i%5, ",", outcome(i)) },
+		`the class "d" is numeric`:          func(i int) string { return fmt.Sprint("1,1,", i%5, ",", max(0, i%10-7)) },
+		`naming each row (see --keep): a.`:  func(i int) string { return fmt.Sprint("t", i, ",1,", i%5, ",", outcome(i)) },
+		`(0, 1, 2). Numeric attributes: a,`: func(i int) string { return fmt.Sprint(i*i, ",", i%4, ",", i%5, ",", i%3) },
+	} {
+		text := "a,b,c,d\n"
+		for i := range 30 {
+			text += row(i) + "\n"
+		}
+		f, err := parse([]byte(text), "data", Options{})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = f.Notes[0]
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		if f := mustParse(t, text, Options{Keep: []string{"a", "b", "c"}, Nominal: []string{"d"}}); len(f.Attributes) != 3 {
+			t.Errorf("%s: --keep left %d attributes", want, len(f.Attributes))
+		}
+	}
 }

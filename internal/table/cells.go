@@ -76,15 +76,20 @@ func IsMissing(cell string) bool {
 // may be a point or a comma, and its thousands may be grouped. A cell such as
 // 1,234 is an error unless the file shows which is meant.
 func (r *Reader) Number(column int) (float64, error) {
-	cell := r.cells[column]
-	value, ok, ambiguous := r.number(cell)
-	switch {
-	case ambiguous:
-		return 0, r.Errorf("%q in column %q may have a decimal mark or a thousands separator: write numbers as 1234.5", cell, r.Header[column])
-	case !ok:
-		return 0, r.badCell(column, "a number")
+	value, ok, err := r.Value(column)
+	if !ok && err == nil {
+		err = r.badCell(column, "a number")
 	}
-	return value, nil
+	return value, err
+}
+
+// Value is Number for a cell that may be a word, which is then no error.
+func (r *Reader) Value(column int) (value float64, isNumber bool, err error) {
+	value, ok, ambiguous := r.number(r.cells[column])
+	if ambiguous {
+		return 0, false, r.Errorf("%q in column %q may have a decimal mark or a thousands separator: write numbers as 1234.5", r.cells[column], r.Header[column])
+	}
+	return value, ok, nil
 }
 
 // IsNumber reports whether the cell is written as a number, even an ambiguous
@@ -121,6 +126,9 @@ func plainNumber(cell string) (float64, bool) {
 		if (c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
 			return 0, false
 		}
+	}
+	if cell == "" {
+		return 0, false
 	}
 	value, err := strconv.ParseFloat(cell, 64)
 	return value, err == nil

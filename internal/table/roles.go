@@ -56,12 +56,15 @@ type Statistic struct {
 	of      func(values []float64) float64
 }
 
-// Mean is the name of the commonest Statistic.
-const Mean = "mean"
+// The names of the commonest statistics.
+const (
+	Mean = "mean"
+	Sum  = "sum"
+)
 
 var statistics = []Statistic{
 	{Mean, false, func(v []float64) float64 { return stat.Mean(v, nil) }},
-	{"sum", false, floats.Sum},
+	{Sum, false, floats.Sum},
 	{"standard deviation", false, func(v []float64) float64 { return stat.StdDev(v, nil) }},
 	{"standard deviation", false, func(v []float64) float64 { return stat.PopStdDev(v, nil) }},
 	{"variance", false, func(v []float64) float64 { return stat.Variance(v, nil) }},

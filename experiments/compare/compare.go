@@ -1,4 +1,9 @@
 // Package compare turns treatments' runs into tables of tests and summaries.
+//
+// Read the treatments with runs.Read, then choose by how the runs were made:
+// Unpaired for independent runs, Paired for runs that share a subject or a seed,
+// and Ranked for subjects whose scores are on different scales. Each gives a row
+// for every two treatments. Summary describes each treatment by itself.
 package compare
 
 import (
@@ -106,4 +111,61 @@ func inParallel(n int, do func(i int)) {
 		})
 	}
 	workers.Wait()
+}
+
+// Ranked compares the treatments' mean ranks within runs: all at once by
+// Friedman's test, and every two by Nemenyi's.
+func Ranked(treatments []runs.Treatment) *results.Table {
+	k := len(treatments)
+	blocks := make([][]float64, len(treatments[0].Values))
+	for run := range blocks {
+		blocks[run] = make([]float64, k)
+		for i, treatment := range treatments {
+			blocks[run][i] = treatment.Values[run]
+		}
+	}
+	all, pairs := stats.Friedman(blocks), allPairs(k)
+	rank, critical := all.MeanRanks, stats.NemenyiCD(k, all.N, 0.05)
+	inParallel(len(pairs), func(i int) {
+		p := &pairs[i]
+		p.test.P = stats.NemenyiP(rank[p.a]-rank[p.b], k, all.N)
+	})
+	t := results.New("ranks", results.Text("a"), results.Text("b"), results.PValue("p_nemenyi"),
+		results.Real("rank_a", 2), results.Real("rank_b", 2), results.Real("critical_difference", 2),
+		results.PValue("p_friedman"), results.Real("statistic", 2), results.Int("n"))
+	for _, p := range pairs {
+		t.Row().Text(treatments[p.a].Name).Text(treatments[p.b].Name).Real(p.test.P).
+			Real(rank[p.a]).Real(rank[p.b]).Real(critical).Real(all.P).Real(all.Statistic).Int(all.N)
+	}
+	return t
+}
+
+// Summary describes each treatment: its mean with a 95% interval, and its quartiles.
+func Summary(treatments []runs.Treatment) *results.Table {
+	sorted := sortEach(treatments)
+	t := results.New("summary", results.Text("treatment"), results.Int("n"), results.Int("undefined"))
+	decimals := decimalsFor(sorted)
+	for _, name := range []string{"mean", "low", "high", "min", "q1", "median", "q3", "max"} {
+		t.Columns = append(t.Columns, results.Real(name, decimals))
+	}
+	for i, treatment := range treatments {
+		mean, undefined := stats.Mean(treatment.Values)
+		interval := stats.MeanInterval(treatment.Values)
+		row := t.Row().Text(treatment.Name).Int(len(sorted[i])).Int(undefined).Real(mean).Real(interval.Low).Real(interval.High)
+		for quarter := range 5 {
+			row = row.Real(stats.Quantile(sorted[i], float64(quarter)/4))
+		}
+	}
+	return t
+}
+
+// decimalsFor gives even the treatment with the smallest values four digits.
+func decimalsFor(sorted [][]float64) int {
+	decimals := 2
+	for _, values := range sorted {
+		if size := max(-stats.Quantile(values, 0), stats.Quantile(values, 1)); size > 0 {
+			decimals = max(decimals, 3-int(math.Floor(math.Log10(size))))
+		}
+	}
+	return decimals
 }
