@@ -64,14 +64,17 @@ func (n *names) find(name string) (int32, bool) {
 }
 
 func (n *names) add(name string) int32 {
-	if at, ok := n.find(name); ok {
+	if at, ok := n.index[name]; ok {
 		return at
+	}
+	if tidied := tidy(name); tidied != name {
+		return n.add(tidied)
 	}
 	if n.index == nil {
 		n.index = map[string]int32{}
 	}
 	at := int32(len(n.list))
-	name = strings.Clone(tidy(name)) // it may be part of a long line
+	name = strings.Clone(name) // it may be part of a long line
 	n.index[name], n.list, n.bytes = at, append(n.list, name), n.bytes+len(name)
 	return at
 }

@@ -88,6 +88,7 @@ func (b *Builder) ReadOutcomes(text io.Reader, path string, layout Layout) error
 	if t.skipped > 0 {
 		t.notef("left out %s, as --skip-row asks", Counted(t.skipped, "row", "rows"))
 	}
+	t.notePools()
 	t.setTimes()
 	return nil
 }
@@ -226,6 +227,32 @@ func (t *outcomeTable) addTest() (test int32, err error) {
 		return test, t.rows.Errorf("%s", limit)
 	}
 	return test, err
+}
+
+// notePools lists the pools, so that a label with a typing error shows.
+func (t *outcomeTable) notePools() {
+	if t.pool < 0 {
+		return
+	}
+	var names, outside []string
+	pooled := make([]bool, len(t.Tests()))
+	for _, pool := range t.pools {
+		names = append(names, pool.Name)
+		for _, test := range pool.Tests {
+			pooled[test] = true
+		}
+	}
+	for test, id := range t.Tests() {
+		if !pooled[test] {
+			outside = append(outside, id)
+		}
+	}
+	if slices.Sort(names); len(names) > 0 {
+		t.notef("the pools are %s", Abridged(names))
+	}
+	if len(outside) > 0 {
+		t.notef("%s in no pool: %s", Counted(len(outside), "test is", "tests are"), Abridged(outside))
+	}
 }
 
 // setTimes takes medians, since a test that runs on a mutant until it is

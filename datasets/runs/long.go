@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"onoff/internal/table"
 )
 
@@ -123,17 +125,18 @@ func (s *sheet) splitBy(by *column) (treatments []*column, treatmentOf []int, er
 	index := map[string]int{}
 	for row := range s.lines {
 		name := by.text(row)
-		t, known := index[strings.ToLower(name)]
+		key := strings.ToLower(norm.NFKC.String(name))
+		t, known := index[key]
 		switch {
 		case name == "":
 			return nil, nil, s.rowErrorf(row, "the cell in column %q is empty: name the treatment in every row", by.name)
 		case known && treatments[t].name != name:
-			return nil, nil, s.rowErrorf(row, "%q differs only in letter case from %q: write them alike or, if they are two, rename one", name, treatments[t].name)
+			return nil, nil, s.rowErrorf(row, "%q differs only in letter case or encoding from %q: write them alike or, if they are two, rename one", name, treatments[t].name)
 		case !known && len(treatments) == MaxTreatments:
 			return nil, nil, s.rowErrorf(row, "column %q names more than the limit of %d treatments", by.name, MaxTreatments)
 		case !known:
 			t = len(treatments)
-			index[strings.ToLower(name)], treatments = t, append(treatments, &column{name: name})
+			index[key], treatments = t, append(treatments, &column{name: name})
 		}
 		treatmentOf = append(treatmentOf, t)
 	}
@@ -150,7 +153,7 @@ func (s *sheet) pivot(treatments []*column, treatmentOf []int, keys []*column, v
 	for _, key := range keys {
 		wide.columns = append(wide.columns, &column{name: key.name, label: true})
 	}
-	runs, rowOf := map[string]int{}, map[[2]int]int{}
+	runs, rowOf := map[string]int{}, make([][]int32, len(treatments)) // by treatment and run, from 1
 	for row, t := range treatmentOf {
 		id := ""
 		for _, key := range keys {
@@ -166,16 +169,16 @@ func (s *sheet) pivot(treatments []*column, treatmentOf []int, keys []*column, v
 			for i, c := range wide.columns {
 				c.numbers, c.texts = append(c.numbers, keys[i].numbers[row]), append(c.texts, keys[i].text(row))
 			}
-			for _, c := range treatments {
-				c.numbers = append(c.numbers, math.NaN())
+			for t, c := range treatments {
+				c.numbers, rowOf[t] = append(c.numbers, math.NaN()), append(rowOf[t], 0)
 			}
 		}
-		if first, twice := rowOf[[2]int{t, run}]; twice {
-			return nil, s.rowErrorf(row, "the row has the same treatment and %s as line %d: name the columns that tell runs apart with --pair-by", listed(keys), s.lines[first])
+		if first := rowOf[t][run]; first > 0 {
+			return nil, s.rowErrorf(row, "the row has the same treatment and %s as line %d: name the columns that tell runs apart with --pair-by", listed(keys), s.lines[first-1])
 		}
-		rowOf[[2]int{t, run}], treatments[t].numbers[run] = row, value.numbers[row]
+		rowOf[t][run], treatments[t].numbers[run] = int32(row+1), value.numbers[row]
 	}
-	if complete := len(rowOf) == len(runs)*len(treatments); !complete && (!s.Paired || len(runs) == len(rowOf)) {
+	if complete := len(s.lines) == len(runs)*len(treatments); !complete && (!s.Paired || len(runs) == len(s.lines)) {
 		return nil, s.errorf("no two rows have the same %s: name the columns that pair them with --pair-by", listed(keys))
 	}
 	wide.columns = append(wide.columns, treatments...)

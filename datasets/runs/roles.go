@@ -196,9 +196,12 @@ func (s *sheet) dropSummaryColumns(columns []*column) ([]*column, error) {
 		}
 		return columns[:k], nil
 	}
-	if len(columns) > 2 {
-		if summary, found := summaryOf(columns[0], columns[1:]); found && summary.Certain() && summary.Name != "difference" && summary.Name != "ratio" {
-			return nil, s.summaryError(columns[0], summary)
+	for i, c := range columns { // amid the others, a mean may be chance, as of evenly spaced settings
+		if len(columns) > 2 && (i == 0 || table.IsSummary(c.name)) {
+			summary, found := summaryOf(c, slices.Delete(slices.Clone(columns), i, i+1))
+			if found && summary.Certain() && summary.Name != "difference" && summary.Name != "ratio" {
+				return nil, s.summaryError(c, summary)
+			}
 		}
 	}
 	return columns, nil

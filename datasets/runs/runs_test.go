@@ -60,7 +60,7 @@ func TestWhatTheUserMustSettle(t *testing.T) {
 		{"tool,run,faults,time a,1,3,4 a,2,5,9 b,1,2,7 b,2,8,1", Options{}, `:1: column "tool" has values that repeat`},
 		{"x,y,v a,p,1 a,q,2 b,p,3 b,q,5", Options{}, `:1: any of the columns "x", "y" may name`},
 		{long, Options{Paired: true}, ":1: no column says which rows are one run"},
-		{long + " A,4", Options{}, `:6: "A" differs only in letter case from "a"`},
+		{long + " A,4", Options{}, `:6: "A" differs only in letter case or encoding from "a"`},
 		{"tool,run,v a,1,1 a,2,2 b,1,3 b,1,5", Options{Paired: true}, ":5: the row has the same treatment"},
 		{"Lauf,score 1,33 2,21 3,47 4,15 5,8 6,30", Options{}, `:1: column "Lauf" only counts upwards`},
 		{"size,run,v 50,1,3 50,2,9 50,3,4 200,1,7 200,2,8 200,3,5", Options{}, `:1: column "size" puts the rows in equal groups`},

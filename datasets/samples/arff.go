@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"onoff/internal/input"
 )
@@ -22,7 +21,6 @@ type arffFile struct {
 	header         []heading
 	columns        []arffColumn
 	rows           []textLine
-	infinities     atomic.Int64
 }
 
 type arffColumn struct {
@@ -71,10 +69,30 @@ func (f *File) readARFF(text []byte) (classLine int, err error) {
 			f.Notes = append(f.Notes, fmt.Sprintf("The weight of attribute %q is not used, as in WEKA 3.6.", file.header[i].name))
 		}
 	}
-	if n := file.infinities.Load(); n > 0 {
-		f.Notes = append(f.Notes, fmt.Sprintf("Infinite values are taken as ±%g (%d in all).", MaxNumber, n))
+	for _, c := range f.Attributes {
+		if replaceInfinities(c.Numbers) {
+			f.Notes = append(f.Notes, fmt.Sprintf("Infinity in %q is taken as a value beyond all the others, by as much as their range.", c.Name))
+		}
 	}
 	return file.header[class].line, nil
+}
+
+// replaceInfinities keeps the values' order, which is all that C4.5 and the Bayes
+// net see, and gives the other learners a finite mean.
+func replaceInfinities(values []float64) bool {
+	if !slices.ContainsFunc(values, func(v float64) bool { return math.IsInf(v, 0) }) {
+		return false
+	}
+	finite := slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return math.IsInf(v, 0) || math.IsNaN(v) })
+	if len(finite) == 0 {
+		finite = []float64{0}
+	}
+	low, high := slices.Min(finite), slices.Max(finite)
+	gap := cmp.Or(high-low, math.Abs(high), 1)
+	for i, v := range values {
+		values[i] = min(max(v, low-gap), high+gap) // NaN stays
+	}
+	return true
 }
 
 func (a *arffFile) checkUsable(i int) error {
@@ -243,7 +261,7 @@ func (a *arffFile) readRow(w *words, r int) error {
 		if !kind.isWord() {
 			return a.ragged(w)
 		}
-		if err := a.set(&a.columns[i], r, word, kind); err != nil {
+		if err := a.columns[i].set(r, word, kind); err != nil {
 			return cmp.Or(a.ragged(w), err)
 		}
 	}
@@ -284,14 +302,14 @@ func (a *arffFile) readSparseRow(w *words, r int) error {
 		if word, kind = w.next(); !kind.isWord() {
 			return fmt.Errorf("index %d has no value", i)
 		}
-		if err := a.set(&a.columns[i], r, word, kind); err != nil {
+		if err := a.columns[i].set(r, word, kind); err != nil {
 			return err
 		}
 		last = i
 	}
 }
 
-func (a *arffFile) set(c *arffColumn, r int, word []byte, kind wordKind) error {
+func (c *arffColumn) set(r int, word []byte, kind wordKind) error {
 	missing := string(word) == "?" && kind == bareWord
 	switch {
 	case c.Nominal() && missing:
@@ -304,11 +322,7 @@ func (a *arffFile) set(c *arffColumn, r int, word []byte, kind wordKind) error {
 		c.Numbers[r] = math.NaN()
 	default:
 		value, err := strconv.ParseFloat(string(word), 64)
-		if err == nil && math.IsInf(value, 0) { // it keeps its place in the order, and sums stay finite
-			value = math.Copysign(MaxNumber, value)
-			a.infinities.Add(1)
-		}
-		if err != nil || math.Abs(value) > MaxNumber {
+		if err != nil || math.Abs(value) > MaxNumber && !math.IsInf(value, 0) {
 			return fmt.Errorf("%.60q is not a number within ±%g, but %.60q is numeric", word, MaxNumber, c.Name)
 		}
 		c.Numbers[r] = value

@@ -116,6 +116,9 @@ func (b *batchReader) readARFF(text []byte) error {
 	for a, i := range columns {
 		from := &file.columns[i]
 		b.Attributes[a].Numbers, b.Attributes[a].Codes = from.Numbers, from.Codes
+		for r, value := range from.Numbers {
+			from.Numbers[r] = min(max(value, -MaxNumber), MaxNumber) // ARFF may hold Infinity
+		}
 		for r, code := range from.Codes {
 			if code == Missing {
 				continue

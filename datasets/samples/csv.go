@@ -81,7 +81,7 @@ type csvColumn struct {
 	index   levelIndex
 	firsts  []int  // the line on which each label first occurs
 	numeric []bool // whether each label is a number
-	known   int    // cells read as numbers
+	late    bool   // a label came below a number
 }
 
 func (f *File) readCSV(text []byte) (classLine int, err error) {
@@ -93,14 +93,22 @@ func (f *File) readCSV(text []byte) (classLine int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := file.eachRow(func() error { return readNumbers(file, columns) }); err != nil {
+	if err := readColumns(file, columns); err != nil {
 		return 0, err
 	}
-	if file, err = openCSV(text, f.Path); err != nil {
-		return 0, err
+	// A column that proved to hold labels below its first row is read again.
+	if late := slices.DeleteFunc(slices.Clone(columns), func(c *csvColumn) bool { return !c.restart() }); len(late) > 0 {
+		if file, err = openCSV(text, f.Path); err != nil {
+			return 0, err
+		}
+		if err := readColumns(file, late); err != nil {
+			return 0, err
+		}
 	}
-	if err := readLabels(file, columns); err != nil {
-		return 0, err
+	for _, c := range columns {
+		if c.Levels = c.index.levels; c.Levels == nil && c.labels && (c != columns[len(columns)-1] || f.threshold != nil) { // no cell has a value
+			c.Codes, c.Numbers = nil, slices.Repeat([]float64{math.NaN()}, len(c.Codes))
+		}
 	}
 	if !slices.ContainsFunc(columns, (*csvColumn).named) {
 		return 0, input.Errorf(f.Path, file.HeaderLine, "the first row holds values, but it must name the columns")
@@ -143,7 +151,7 @@ func (f *File) csvColumns(file *csvFile) ([]*csvColumn, error) {
 			return nil, input.Errorf(f.Path, file.HeaderLine, "column %d has no name", i+1)
 		}
 		if file.Header[i] != "" {
-			column := &csvColumn{Column: Column{Name: file.header[i].distinct}, at: i, forced: slices.Contains(forced, i)}
+			column := &csvColumn{Column: Column{Name: file.header[i].distinct}, at: i, index: newLevelIndex(nil), forced: slices.Contains(forced, i)}
 			column.labels = column.forced || i == class && f.threshold == nil
 			columns = append(columns, column)
 		}
@@ -154,55 +162,57 @@ func (f *File) csvColumns(file *csvFile) ([]*csvColumn, error) {
 	return columns, nil
 }
 
-func readNumbers(file *csvFile, columns []*csvColumn) error {
-	for _, c := range columns {
-		if c.labels {
-			continue
+func readColumns(file *csvFile, columns []*csvColumn) error {
+	return file.eachRow(func() error {
+		for _, c := range columns {
+			if !c.labels && !c.late {
+				if err := c.addNumber(file); err != nil {
+					return err
+				}
+			}
+			if c.labels {
+				c.addLabel(file)
+			}
 		}
-		value, err := file.number(c.at)
-		if err != nil && file.IsNumber(c.at) {
-			return err
-		}
-		if c.labels = err != nil; !math.IsNaN(value) {
-			c.known++
-		}
+		return nil
+	})
+}
+
+func (c *csvColumn) addNumber(file *csvFile) error {
+	value, err := file.number(c.at)
+	switch {
+	case err == nil:
 		c.Numbers = append(c.Numbers, value)
+	case file.IsNumber(c.at):
+		return err
+	default:
+		c.labels, c.late = len(c.Numbers) == 0, len(c.Numbers) > 0
 	}
 	return nil
 }
 
-func readLabels(file *csvFile, columns []*csvColumn) error {
-	var labelled []*csvColumn
-	for _, c := range columns {
-		if c.labels || c.known == 0 {
-			c.index = newLevelIndex(nil)
-			labelled = append(labelled, c)
-		}
+func (c *csvColumn) addLabel(file *csvFile) {
+	cell := file.Row()[c.at]
+	code := c.index.code([]byte(cell))
+	if code == Missing { // macOS writes accents apart from their letters
+		cell = norm.NFC.String(cell)
+		code = c.index.code([]byte(cell))
 	}
-	err := file.eachRow(func() error {
-		for _, c := range labelled {
-			cell := file.Row()[c.at]
-			code := c.index.code([]byte(cell))
-			if code == Missing { // macOS writes accents apart from their letters
-				cell = norm.NFC.String(cell)
-				code = c.index.code([]byte(cell))
-			}
-			if code == Missing && !missingLabel(cell) {
-				code = c.index.add(strings.Clone(cell))
-				c.firsts, c.numeric = append(c.firsts, file.Line()), append(c.numeric, file.IsNumber(c.at))
-			}
-			c.Codes = append(c.Codes, code)
-		}
-		return nil
-	})
-	for _, c := range labelled {
-		if c.Levels = c.index.levels; c.labels || c.Levels != nil {
-			c.Numbers = nil
-		} else {
-			c.Codes = nil // an empty column
-		}
+	if code == Missing && !missingLabel(cell) {
+		code = c.index.add(strings.Clone(cell))
+		c.firsts, c.numeric = append(c.firsts, file.Line()), append(c.numeric, file.IsNumber(c.at))
 	}
-	return err
+	c.Codes = append(c.Codes, code)
+}
+
+// restart prepares a column to be read again as labels, if it proved to hold
+// some or has no number: none and null may be labels too.
+func (c *csvColumn) restart() bool {
+	if c.labels || !c.late && slices.ContainsFunc(c.Numbers, func(v float64) bool { return !math.IsNaN(v) }) {
+		return false
+	}
+	c.labels, c.Numbers = true, nil
+	return true
 }
 
 // fewNumbers is the most distinct numbers that can pass for labels.

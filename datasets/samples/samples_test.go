@@ -179,12 +179,12 @@ func FuzzParse(f *testing.F) {
 }
 
 func TestWhatWEKAReads(t *testing.T) {
-	f := mustParse(t, "@relation r\n@attribute e {}\n@attribute x numeric {0.5}\n@attribute c {a,b}\n@data\n?,Infinity,a\n{1 -Infinity,2 b}\n", Options{})
+	f := mustParse(t, "@relation r\n@attribute e {}\n@attribute x numeric {0.5}\n@attribute c {a,b}\n@data\n?,Infinity,a\n{1 -Infinity,2 b}\n?,1,a\n?,-1,b\n", Options{})
 	want := show(&Set{
-		Attributes: []Column{{Name: "e", Levels: []string{}, Codes: []int32{Missing, Missing}}, {Name: "x", Numbers: []float64{MaxNumber, -MaxNumber}}},
-		Class:      Column{Name: "c", Levels: []string{"a", "b"}, Codes: []int32{0, 1}},
+		Attributes: []Column{{Name: "e", Levels: []string{}, Codes: []int32{Missing, Missing, Missing, Missing}}, {Name: "x", Numbers: []float64{3, -3, 1, -1}}},
+		Class:      Column{Name: "c", Levels: []string{"a", "b"}, Codes: []int32{0, 1, 0, 1}},
 	})
-	if got, notes := show(&f.Set), fmt.Sprint(f.Notes); got != want || !strings.Contains(notes, `weight of attribute "x"`) || !strings.Contains(notes, "(2 in all)") {
+	if got, notes := show(&f.Set), fmt.Sprint(f.Notes); got != want || !strings.Contains(notes, `weight of attribute "x"`) || !strings.Contains(notes, `Infinity in "x"`) {
 		t.Errorf("got %s, %s", got, notes)
 	}
 }

@@ -124,14 +124,14 @@ func Select(header, names []string, file string, line int) (columns []int, err e
 }
 
 // Key returns a name without what people vary in a header: letter case,
-// spaces, underscores, hyphens and the Unicode form of accents.
+// spaces, underscores, hyphens and the Unicode form of letters.
 func Key(name string) string {
 	return strings.Map(func(c rune) rune {
 		if unicode.IsSpace(c) || c == '_' || c == '-' {
 			return -1
 		}
 		return unicode.ToLower(c)
-	}, norm.NFC.String(name))
+	}, norm.NFKC.String(name))
 }
 
 // Index returns the place of name among names or, failing that, of the first

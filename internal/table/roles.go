@@ -105,31 +105,27 @@ func (s Summary) Certain() bool { return s.Chance < 1e-3 }
 // others(i), rounded to the decimals that the values show. NaN is left out on
 // both sides. The slice that others returns may be changed.
 func Summarises(values []float64, others func(i int) []float64) (Summary, bool) {
-	unit := lastPlace(values)
-	for _, statistic := range statistics {
-		summary, matched := Summary{statistic, 1}, 0
-		for i, value := range values {
-			if math.IsNaN(value) {
-				continue
-			}
-			known := slices.DeleteFunc(others(i), math.IsNaN)
-			if len(known) == 0 {
-				continue
-			}
-			if !(math.Abs(statistic.of(known)-value) <= unit/2+1e-9*math.Abs(value)) {
-				matched = 0
-				break
-			}
-			// An unrelated value could be anywhere in the range of the others, at their precision.
-			step := min(unit, lastPlace(known))
-			summary.Chance *= min(1, unit/(max(value, slices.Max(known))-min(value, slices.Min(known))+step))
-			matched++
+	const many = 1000 // values, which take too long to sort for what one more would change
+	unit, chance := lastPlace(values), 1.0
+	candidates, compared := slices.Clone(statistics), false
+	for i, value := range values {
+		known := slices.DeleteFunc(others(i), math.IsNaN)
+		if math.IsNaN(value) || len(known) == 0 {
+			continue
 		}
-		if matched > 0 {
-			return summary, true
+		candidates = slices.DeleteFunc(candidates, func(s Statistic) bool {
+			return s.Selects && len(known) > many || !(math.Abs(s.of(known)-value) <= unit/2+1e-9*math.Abs(value))
+		})
+		if compared = len(candidates) > 0; !compared {
+			break
 		}
+		// An unrelated value could be anywhere in the range of the others, at their precision.
+		chance *= min(1, unit/(max(value, slices.Max(known))-min(value, slices.Min(known))+min(unit, lastPlace(known))))
 	}
-	return Summary{}, false
+	if !compared {
+		return Summary{}, false
+	}
+	return Summary{candidates[0], chance}, true
 }
 
 // lastPlace returns the value of the last decimal place that any of the values needs.
