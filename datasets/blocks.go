@@ -128,8 +128,8 @@ func (p *partition) blocks(size func(element int32) int32) ([]int32, Sets) {
 }
 
 // sortDistinct sorts numbers that each have their own bit in marks.
-// It finds marks clear and leaves them so. On dense coverage, sorting by
-// comparison would double the time that a subject takes to read.
+// It finds marks clear and leaves them so. On dense coverage, the marks save
+// about 30% of the time that a subject takes to read.
 func sortDistinct(set []int32, marks []uint64) {
 	if len(set)*16 < len(marks) {
 		slices.Sort(set)

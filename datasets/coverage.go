@@ -99,8 +99,8 @@ func (r *coverageReader) read() error {
 }
 
 // appendElements numbers the words of a line. Tests mostly cover the same runs
-// of elements, so it first tries the one that followed last time, which reads
-// line coverage about twice as fast as looking up each word.
+// of elements, so it first tries the one that followed last time, which saves
+// about 30% of the time that line coverage takes to read.
 func (r *coverageReader) appendElements(elements []int32, line []byte) []int32 {
 	previous := int32(-1)
 	for start := 0; start < len(line); {

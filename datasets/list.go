@@ -115,8 +115,9 @@ func (l *outcomeList) addRow() (err error) {
 	for _, other := range l.others {
 		other.add(row[other.column], test, fault)
 	}
-	failed, known := true, true
+	failed := true
 	if l.outcome >= 0 {
+		var known bool
 		if failed, known = l.readOutcome(row[l.outcome]); !known {
 			return l.notAnOutcome(l.outcome)
 		}

@@ -62,7 +62,7 @@ func ReadLog(path string) (*Log, error) {
 		return nil, err
 	}
 	defer text.Close()
-	rows, err := table.NewWith(text, path, table.Options{Required: [][]string{testColumns, techniqueColumns, outcomeColumns}})
+	rows, err := table.NewWith(text, path, table.Options{Required: [][]string{testColumns, outcomeColumns}})
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,9 @@ func ReadLog(path string) (*Log, error) {
 		fault: rows.Column(logFaultColumns...), seconds: rows.Column(secondsColumn),
 	}
 	r.Timed = r.seconds >= 0
-	r.noteColumns()
+	if err := r.checkColumns(); err != nil {
+		return nil, err
+	}
 	for rows.Next() {
 		if err := r.addRow(); err != nil {
 			return nil, err
@@ -90,12 +92,20 @@ func ReadLog(path string) (*Log, error) {
 	return r.Log, nil
 }
 
-// noteColumns speaks of each column that does not have its role's usual name.
-func (r *logReader) noteColumns() {
+// UnnamedTechnique is the technique of every row in a log that has no column for it.
+const UnnamedTechnique = "unnamed"
+
+// checkColumns notes each column that does not have its role's usual name. A log
+// may lack the technique only if no other column could hold it.
+func (r *logReader) checkColumns() error {
 	roles := map[int]string{r.test: "test", r.technique: "technique", r.outcome: "outcome", r.fault: "fault", r.seconds: secondsColumn}
 	var parts []string
 	for column, name := range r.rows.Header {
 		switch role, used := roles[column]; {
+		case !used && name != "" && r.technique < 0:
+			return r.rows.HeaderErrorf("no column is named technique, but %q may hold it: rename that column or, if there is no technique, remove it", name)
+		case !used && table.Index(techniqueColumns, name) >= 0 && table.Key(r.rows.Header[r.technique]) != "technique", !used && table.Key(name) == "technique":
+			return r.rows.HeaderErrorf("columns %q and %q could both be \"technique\"", r.rows.Header[r.technique], name)
 		case !used && name != "":
 			parts = append(parts, fmt.Sprintf("%q is left out", name))
 		case used && table.Key(name) != role:
@@ -105,12 +115,16 @@ func (r *logReader) noteColumns() {
 	if len(parts) > 0 {
 		r.Notes = append(r.Notes, "column "+strings.Join(parts, ", "))
 	}
+	if r.technique < 0 {
+		r.Notes = append(r.Notes, "no column names the technique, so it is \""+UnnamedTechnique+"\" in every row")
+	}
+	return nil
 }
 
 func (r *logReader) addRow() error {
 	row := r.rows.Row()
 	for _, column := range []int{r.test, r.technique} {
-		if row[column] == "" {
+		if column >= 0 && row[column] == "" {
 			return r.rows.Errorf("the cell in column %q is empty", r.rows.Header[column])
 		}
 	}
@@ -123,7 +137,10 @@ func (r *logReader) addRow() error {
 	case r.tests.bytes+r.faults.bytes > MaxNameBytes:
 		return r.rows.Errorf("%s", beyond(MaxNameBytes, "bytes of names"))
 	}
-	e := LoggedExecution{Test: r.tests.intern(unguarded(row[r.test])), Technique: r.spelling(row[r.technique]), Failed: failed, Line: r.rows.Line()}
+	e := LoggedExecution{Test: r.tests.intern(unguarded(row[r.test])), Technique: UnnamedTechnique, Failed: failed, Line: r.rows.Line()}
+	if r.technique >= 0 {
+		e.Technique = r.spelling(row[r.technique])
+	}
 	if r.fault >= 0 && failed && !table.IsMissing(row[r.fault]) && row[r.fault] != "-" {
 		e.Fault = r.faults.intern(unguarded(row[r.fault]))
 	}

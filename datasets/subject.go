@@ -1,5 +1,15 @@
 // Package datasets holds what experiments are run on: subject programs, as
 // matrices of tests against faults and coverage, and logs of testing sessions.
+//
+// To make a subject, tell a Builder its tests, faults, failures and coverage in
+// any order, or let it read a table with ReadOutcomes. WriteSubject stores it as
+// a folder of text files, and ReadSubject reads such a folder, whoever wrote it.
+// The Subject refers to tests, faults and blocks by index. Its Suite is the part
+// that a tester knows before running anything, and so all that a strategy sees.
+// ReadLog reads a session's log. Both have an Arrow form for the cache.
+//
+// The packages below this one make subjects from other tools' reports
+// (importers) or by running a program (measure, mutate).
 package datasets
 
 // A Subject is everything measured about one program under test.

@@ -221,6 +221,10 @@ func TestLog(t *testing.T) {
 		"test,technique,outcome,seconds\nt1,a,fail,0.5\nt2,a,pass,\n":                                      {"day 1", []LoggedExecution{{"t1", "a", true, 2, "", 0}, {"t2", "a", false, 3, "", 0}}, false, []string{"run times are not used, since line 3 has none"}},
 		"Test name,Technique,Result\ncafe\u0301,a,PASS\n": {"day 1", []LoggedExecution{{"caf\u00e9", "a", false, 2, "", 0}}, false,
 			[]string{`column "Test name" is read as test, "Result" is read as outcome`}},
+		"Test name,Result\nt1,FAILED\n": {"day 1", []LoggedExecution{{"t1", "unnamed", true, 2, "", 0}}, false,
+			[]string{`column "Test name" is read as test, "Result" is read as outcome`, `no column names the technique, so it is "unnamed" in every row`}},
+		"test,Verfahren,outcome\nt1,a,fail\n":            nil,
+		"test,tool,strategy,outcome\nt1,a,b,fail\n":      nil,
 		"test,technique,result\nt1,a,1\n":                nil,
 		"test,technique,result,status\nt1,a,pass,fail\n": nil,
 		"test,technique,outcome\nt1,a,fail\nT1,a,pass\n": nil,
@@ -312,5 +316,17 @@ func TestFingerprint(t *testing.T) {
 		if got := readMatrix(t, text).Fingerprint(); (got == original) != same {
 			t.Errorf("%q: a copy is %v", text, !same)
 		}
+	}
+}
+
+// A folder that onoff wrote was questioned when it was made, if ever.
+func TestOnlyAFolderWrittenByHandIsQuestioned(t *testing.T) {
+	files := texts{outcomesFile: "test,f1,f2,any\nt1,1,0,1\nT1,0,1,1\nt2,0,0,0\n"}
+	if _, err := ReadSubject(folderOf(files), "s", ""); err == nil || !strings.Contains(err.Error(), "flags of 'onoff add --from csv'") {
+		t.Errorf("by hand: got %v", err)
+	}
+	files["PROVENANCE.md"] = ""
+	if s, err := ReadSubject(folderOf(files), "s", ""); err != nil || len(s.Tests) != 3 || len(s.Faults) != 3 {
+		t.Errorf("by onoff: got %v, %v", s, err)
 	}
 }

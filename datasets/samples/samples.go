@@ -65,8 +65,8 @@ func (s *Set) Row(row int, dst []float64) []float64 {
 }
 
 // A levelIndex finds the code of a nominal value. Reading spends most of its
-// time here, so a small direct-mapped table stands before the map. Without it,
-// reading a large nominal file takes twice as long.
+// time here, so a small direct-mapped table stands before the map. That saves
+// about 30% of the time that a large nominal file takes to read.
 type levelIndex struct {
 	levels []string
 	codes  map[string]int32

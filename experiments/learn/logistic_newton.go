@@ -154,7 +154,8 @@ func (s *newton) pullBack(dst []float64, byRow [][]float64, vector []float64) {
 // Below leastLogOdds, a probability is lost beside the ridge's pull.
 const leastLogOdds = -32
 
-// sigmoidResiduals is softmaxResiduals for two classes, where it is twice as fast.
+// sigmoidResiduals is softmaxResiduals for two classes, which needs one pass
+// over the rows and none of its bookkeeping.
 func sigmoidResiduals(scores []float64, outcome []int) {
 	for i, own := range outcome {
 		sign := float64(2*own - 1)

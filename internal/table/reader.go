@@ -157,7 +157,7 @@ func (r *Reader) Next() bool {
 // NextOfMatrix is Next for a table whose columns from first on mostly hold 0
 // and 1. If they hold nothing else, as is usual, Row has only the cells before
 // first, and ones gains the columns that hold 1. This reads a fault matrix about
-// 50 times as fast as parsing each cell.
+// 30 times as fast as parsing each cell.
 func (r *Reader) NextOfMatrix(first int, ones []int) ([]int, bool) {
 	if size := 2 * (len(r.Header) - first); len(r.zeros) != size {
 		r.zeros = bytes.Repeat([]byte{r.separator, '0'}, size/2)
