@@ -22,8 +22,8 @@
 
   // inSight reports whether both ends of a text's first line are on top, and not clipped.
   function inSight(text) {
-    const line = linesOf(text).find(line => line.width > 2) ?? linesOf(text)[0];
-    return [line.left + 1, line.right - 1].every(x => text.parentElement.contains(document.elementFromPoint(x, line.top + line.height / 2)));
+    const line = linesOf(text).find(line => line.width > 4) ?? linesOf(text)[0];
+    return [line.left + 2, line.right - 2].every(x => text.parentElement.contains(document.elementFromPoint(x, line.top + line.height / 2)));
   }
 
   function says(figure, words) {
