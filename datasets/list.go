@@ -203,7 +203,8 @@ func (c *otherColumn) mayHoldOutcomes() bool {
 	case n > maxOutcomes:
 		return c.zero && !c.words && c.ofTest == nil
 	case n > 2:
-		return n < c.rows && !describes(c.ofTest) && !describes(c.ofFault)
+		short := !slices.ContainsFunc(c.values, func(value string) bool { return len(value) > 2 })
+		return (n < c.rows || c.zero || c.words && short) && !describes(c.ofTest) && !describes(c.ofFault)
 	default:
 		return n == 2 || n == 1 && c.zero
 	}

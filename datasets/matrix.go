@@ -3,6 +3,7 @@ package datasets
 import (
 	"cmp"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,7 +28,7 @@ func (t *outcomeTable) readMatrix() error {
 	if err := cmp.Or(needHeader(t.rows, t.test), t.readMatrixRows()); err != nil || len(t.Tests()) == 0 || len(t.Faults()) == 0 {
 		return err
 	}
-	if err := cmp.Or(t.checkOrientation(), t.checkSummaries(), t.checkLetterCase()); err != nil {
+	if err := cmp.Or(t.checkOrientation(), t.checkSummaries(), t.checkSpelling(), t.checkLetterCase()); err != nil {
 		return err
 	}
 	switch {
@@ -60,6 +61,7 @@ func (t *outcomeTable) readMatrixRows() error {
 	if err != nil {
 		return err
 	}
+	t.inWords = make([]int, len(t.Faults()))
 	digitsFrom := max(t.test, t.pool, t.seconds) + 1
 	if len(t.Fail)+len(t.Pass) > 0 { // then 1 may be a pass
 		digitsFrom = len(faults)
@@ -110,6 +112,9 @@ func (t *outcomeTable) failures(failed, faults []int32, ones []int) ([]int32, er
 		}
 		if fails {
 			failed = append(failed, faults[column])
+		}
+		if cell != "0" && cell != "1" {
+			t.inWords[faults[column]]++
 		}
 	}
 	for _, column := range ones {
@@ -178,10 +183,12 @@ func namedAsTest(name string) bool {
 	return strings.Contains(table.Key(name), "test") || slices.Contains([]string{"t#", "tc#"}, table.Pattern(name))
 }
 
-// namedAsFault is true of m1, v2 and Bug-3.
+var sourceLine = regexp.MustCompile(`\w:\d+(:|$)`)
+
+// namedAsFault is true of m1, v2, Bug-3 and Calc.java:12:AOR.
 func namedAsFault(name string) bool {
 	pattern := table.Pattern(name)
-	return slices.Contains([]string{"m#", "f#", "v#", "bug#", "fault#"}, pattern) || strings.HasPrefix(pattern, "mut")
+	return slices.Contains([]string{"m#", "f#", "v#", "bug#", "fault#"}, pattern) || strings.HasPrefix(pattern, "mut") || sourceLine.MatchString(name)
 }
 
 func numbered(names []string) bool {
@@ -216,10 +223,20 @@ func (t *outcomeTable) checkSummaries() error {
 	return nil
 }
 
+// checkSpelling refuses the one column that is all in words, such as pass and
+// fail, among columns of 0 and 1: it comes from another source than they do.
+func (t *outcomeTable) checkSpelling() error {
+	odd := slices.IndexFunc(t.inWords, func(cells int) bool { return cells > 0 })
+	if odd < 0 || len(t.inWords) < 3 || t.inWords[odd] < max(2, len(t.Tests())) || slices.Max(append(t.inWords[odd+1:], 0)) > 0 || t.kept(t.Faults()[odd]) {
+		return nil
+	}
+	return t.rows.HeaderErrorf("column %q alone is not written as 0 and 1, so it may be no fault: leave it out with --ignore %[1]q or, if it is one, pass --keep %[1]q", t.Faults()[odd])
+}
+
 // findSummary returns a line (a row or a column) at an edge that fails exactly
-// where some other line does or, if negated is allowed, where none does; or -1.
+// where some other line does or, for a column, where none or all do; or -1.
 // An easy mutant often does the first, so the line's name must also stand out.
-func (t *outcomeTable) findSummary(names []string, length int, failures iter.Seq2[int, int], negated bool) int {
+func (t *outcomeTable) findSummary(names []string, length int, failures iter.Seq2[int, int], isColumn bool) int {
 	n := len(names)
 	for _, line := range []int{n - 3, n - 2, n - 1, 0} {
 		from, to := 0, line // the lines that it may sum up
@@ -229,18 +246,24 @@ func (t *outcomeTable) findSummary(names []string, length int, failures iter.Seq
 		if to-from < 2 || t.kept(names[line]) {
 			continue
 		}
-		pattern, named := table.Pattern(names[line]), table.IsSummary(names[line])
+		pattern, named := table.Pattern(names[line]), table.IsSummary(names[line]) || table.Index(outcomeColumns, names[line]) >= 0
 		if !named && slices.ContainsFunc(names[from:to], func(other string) bool { return table.Pattern(other) == pattern }) {
 			continue
 		}
-		own, others, counts := make([]bool, length), make([]bool, length), make([]int, n)
+		own, others, counts := make([]bool, length), make([]int, length), make([]int, n)
 		for at, across := range failures {
 			counts[at]++
 			own[across] = own[across] || at == line
-			others[across] = others[across] || from <= at && at < to
+			if from <= at && at < to {
+				others[across]++
+			}
 		}
-		opposite := negated && slices.EqualFunc(own, others, func(a, b bool) bool { return a != b }) && counts[line] < length
-		if counts[line] == 0 || length < 2 && !named || !opposite && !slices.Equal(own, others) {
+		says := func(rule func(failures int) bool) bool {
+			return slices.EqualFunc(own, others, func(fails bool, failures int) bool { return fails == rule(failures) })
+		}
+		matches := says(func(k int) bool { return k > 0 }) ||
+			isColumn && counts[line] < length && (says(func(k int) bool { return k == 0 }) || to-from > 2 && says(func(k int) bool { return k == to-from }))
+		if counts[line] == 0 || length < 2 && !named || !matches {
 			continue
 		}
 		// Among free names, only a line at the very edge that equals no other is evidence.

@@ -56,6 +56,7 @@ type outcomeTable struct {
 
 	times                 map[int32][]float64 // by test, one from each of its rows
 	testLines, faultLines []int               // where each is first named
+	inWords               []int               // by fault of a matrix: its cells that are not 0 or 1
 	skipped               int                 // rows
 }
 

@@ -112,7 +112,7 @@ func isLabelName(name string) bool {
 // that count the runs or sum up the others.
 func (s *sheet) wideTreatments(labels, measures []*column) (_ []*column, err error) {
 	const enoughToCount = 4
-	for len(measures) > 2 && table.Counts(measures[0].numbers) >= enoughToCount {
+	for len(measures) > 2 && table.Counts(measures[0].numbers) >= enoughToCount && step(measures[len(measures)-1].numbers) != 1 {
 		labels, measures = append(labels, measures[0]), measures[1:]
 	}
 	if err := cmp.Or(s.checkLabels(labels), s.checkNumbers(measures...), s.checkHeader(measures)); err != nil {
@@ -159,11 +159,17 @@ func (s *sheet) checkHeader(measures []*column) error {
 func (c *column) otherRole(all []*column, first, labelled bool) string {
 	const enough = 6 // rows, below which any pattern may be chance
 	n := len(c.numbers)
+	if step(all[len(all)-1].numbers) != 0 && step(all[0].numbers) == step(all[len(all)-1].numbers) {
+		return "" // all rise alike, as in a made-up example
+	}
+	if len(all) > 2 && table.Counts(c.numbers) > 2 {
+		return "only counts upwards"
+	}
 	if n < enough {
 		return ""
 	}
 	isFlag := func(v float64) bool { return v == 0 || v == 1 }
-	if table.Counts(c.numbers) > 2 || table.NumbersRows(c.numbers) {
+	if table.Counts(c.numbers) > 2 || table.NumbersRows(c.numbers) || first && step(c.numbers) >= 1 && step(all[len(all)-1].numbers) == 0 {
 		return "only counts upwards"
 	}
 	if first && n < 100_000 {
@@ -176,6 +182,19 @@ func (c *column) otherRole(all []*column, first, labelled bool) string {
 		return "alone holds only 0 and 1, like an outcome"
 	}
 	return ""
+}
+
+// step returns the difference between each value and the next, or 0 if it varies.
+func step(values []float64) float64 {
+	for i := 2; i < len(values); i++ {
+		if values[i]-values[i-1] != values[1]-values[0] {
+			return 0
+		}
+	}
+	if len(values) < 3 {
+		return 0
+	}
+	return values[1] - values[0]
 }
 
 // dropSummaryColumns finds the first column that sums up all those before it.
@@ -318,8 +337,8 @@ func (s *sheet) checkLabels(labels []*column) error {
 	if row > 1 && row < n {
 		return s.rowErrorf(row, "unlike those above, this row has no label, so it may sum them up: remove it, or label it")
 	}
-	if n > 3 && first.isWord(n-1) && table.Counts(first.numbers[:n-1]) > 0 {
-		return s.rowErrorf(n-1, "the row %q is not numbered like those above, so it may sum them up: remove it or, if it is a run, pass --all-rows", first.text(n-1))
+	if row = first.firstWord(); row >= 0 && table.Counts(slices.DeleteFunc(slices.Clone(first.numbers), math.IsNaN)) > 2 {
+		return s.rowErrorf(row, "the row %q is not numbered like the others, so it may sum them up: remove it or, if it is a run, pass --all-rows", first.text(row))
 	}
 	return nil
 }

@@ -18,7 +18,10 @@ func compareCases() []benchmark {
 		cases[tenfold].targets = []target{fasterThan(scipy, 2)}
 		return cases
 	}
-	return slices.Concat(mode("compare"), mode("compare-paired", "--paired")[usualSize:])
+	long := threeSizes("compare-long", "8 treatments × %s runs, a row for each observation", 30, 10_000, func(d *desk, runs int) job {
+		return job{args: []string{"compare", d.observationsFile(runs), "--paired"}}
+	})
+	return slices.Concat(mode("compare"), mode("compare-paired", "--paired")[usualSize:], long[usualSize:])
 }
 
 func (d *desk) runsFile(runs int) string {
@@ -27,6 +30,17 @@ func (d *desk) runsFile(runs int) string {
 		for range runs {
 			for treatment, end := range ",,,,,,,\n" {
 				fmt.Fprintf(w, "%.5f%c", 30+0.01*float64(treatment)+d.rng.NormFloat64(), end)
+			}
+		}
+	})
+}
+
+func (d *desk) observationsFile(runs int) string {
+	return d.generate("observations.csv", func(w *bufio.Writer) {
+		fmt.Fprint(w, "tool,run,score\n")
+		for _, tool := range "abcdefgh" {
+			for run := range runs {
+				fmt.Fprintf(w, "%c,%d,%.5f\n", tool, run+1, 30+d.rng.NormFloat64())
 			}
 		}
 	})
