@@ -49,7 +49,7 @@ func (c Composer) Scope() string {
 	least, most := slices.Min(t.Numbers("budget")), slices.Max(t.Numbers("budget"))
 	if len(c.Targets) == 1 {
 		subject := c.Set.Table("subjects").Where("subject", c.Targets[0])
-		return fmt.Sprintf("%s, with a budget of %s %s. Its %.0f tests reveal %.0f faults",
+		return fmt.Sprintf("the program %s, with a budget of %s %s. Its %.0f tests reveal %.0f faults",
 			c.Targets[0], amount(least), c.Cost, subject.Numbers("tests")[0], subject.Numbers("revealed")[0])
 	}
 	subjects := fmt.Sprintf("%d subjects", len(c.Targets))

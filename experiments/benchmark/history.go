@@ -38,18 +38,25 @@ func (p Past) Splits(seed int64, draw int) stream.Key {
 	return stream.Seed(seed).For("splits", p.Name).Nth(draw)
 }
 
-// Sessions are the draws of a past session, each a log in Arrow's form.
-type Sessions struct {
-	Draws [][]byte // a real log has one, which stands for every draw
-	// Second is a further session on the same subject, on which the first draw's
-	// models can be tested. A real log has none.
-	Second []byte
-	Notes  []string // on what reading a real log left out
-}
+// Sessions are the draws of a past session, each a log in Arrow's form. A real log
+// has one, which stands for every draw. A simulated one has a further draw at the
+// end, on which the first draw's models can be tested.
+type Sessions [][]byte
+
+// Draws returns the number of draws to learn from.
+func (s Sessions) Draws() int { return max(len(s)-1, 1) }
 
 // Draw returns one draw.
 func (s Sessions) Draw(draw int) (*datasets.Log, error) {
-	return datasets.UnmarshalLog(s.Draws[draw%len(s.Draws)])
+	return datasets.UnmarshalLog(s[draw%s.Draws()])
+}
+
+// Second returns the further draw, or nil for a real log.
+func (s Sessions) Second() (*datasets.Log, error) {
+	if len(s) == 1 {
+		return nil, nil
+	}
+	return datasets.UnmarshalLog(s[len(s)-1])
 }
 
 // pastEntry is a Past with what only planning needs.
@@ -166,14 +173,14 @@ func (t readLog) Run(*work.Context) (Sessions, error) {
 		err = t.File.Unchanged()
 	}
 	if err != nil {
-		return Sessions{}, err
+		return nil, err
 	}
 	if len(log.Executions) == 0 {
-		return Sessions{}, input.Errorf(t.File.Path, 0, "holds no test, so there is nothing to learn from it")
+		return nil, input.Errorf(t.File.Path, 0, "holds no test, so there is nothing to learn from it")
 	}
 	log.Name = t.Log
 	stored, err := session.Discoveries(log).MarshalArrow()
-	return Sessions{Draws: [][]byte{stored}, Notes: log.Notes}, err
+	return Sessions{stored}, err
 }
 
 // drawSessions simulates past sessions, in which each test's technique is picked at random.
@@ -208,12 +215,12 @@ func (t drawSessions) Run(c *work.Context) (all Sessions, err error) {
 		}
 		return session.Transcribe(data, techniques, played.Log).MarshalArrow()
 	}
-	all.Draws = make([][]byte, t.Histories)
-	for draw := range all.Draws {
-		if all.Draws[draw], err = play(strconv.Itoa(draw)); err != nil {
+	all = make(Sessions, t.Histories+1)
+	for draw := range t.Histories {
+		if all[draw], err = play(strconv.Itoa(draw)); err != nil {
 			return all, err
 		}
 	}
-	all.Second, err = play("second")
+	all[t.Histories], err = play("second")
 	return all, err
 }

@@ -56,8 +56,12 @@ func (t summarise) Run(c *work.Context) (all results.Set, _ error) {
 		subject := ref.Get(c)
 		all.Merge(results.Set{describe(subject.Subject), importNotes(subject.Name, subject.Notes)})
 	}
-	for _, log := range t.Logs {
-		all.Merge(results.Set{importNotes(log.Name, log.Sessions.Get(c).Notes)})
+	for _, past := range t.Logs {
+		log, err := past.Sessions.Get(c).Draw(0)
+		if err != nil {
+			return nil, err
+		}
+		all.Merge(results.Set{importNotes(log.Name, log.Notes)})
 	}
 	for _, target := range t.Targets {
 		all.Merge(target.Get(c))

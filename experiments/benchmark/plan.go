@@ -8,12 +8,14 @@ import (
 	"slices"
 
 	"onoff/datasets"
+	"onoff/experiments/offline"
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
 	"onoff/experiments/trial"
 	"onoff/internal/table"
 	"onoff/pipeline"
 	"onoff/pipeline/sources"
+	"onoff/pipeline/work"
 )
 
 // A Plan is a study with its names resolved and its sessions planned.
@@ -34,6 +36,7 @@ type Plan struct {
 type Target struct {
 	Name, Group string
 	Subject     Subject
+	Matrix      work.Ref[sources.Data] // the subject without its coverage, which is most of it
 	Seed        int64
 	Cost        session.Cost
 	Budget      Budget
@@ -78,10 +81,10 @@ func (s *Study) PlanSessions(files *sources.Set, checkpoint float64) (*Plan, err
 		return nil, err
 	}
 	options := trial.Options{Checkpoint: checkpoint, SurvivalFaults: s.SurvivalFaults, Orders: s.ExportOrders}
-	for i, prior := range p.Priors(s.Features) {
-		t := p.targets[i]
+	lessons := map[bool][]work.Ref[[]offline.Lesson]{true: p.Priors(s.Features), false: p.totals()} // by whether they have a model
+	for i, t := range p.targets {
 		for _, each := range t.strategies {
-			t.Runs = append(t.Runs, p.planRun(t, each, prior, options))
+			t.Runs = append(t.Runs, p.planRun(t, each, lessons[each.UsesModel][i], options))
 		}
 		p.Targets, p.notes = append(p.Targets, t.Target), append(p.notes, t.notes...)
 	}
@@ -104,7 +107,7 @@ func (p *Plan) resolveTargets(files *sources.Set) error {
 				return s.Errorf(path, "two targets are named %q; to compare budgets, use [sweep]", name)
 			}
 			named[name], all = true, append(all, &target{outline: subject, entry: i, Target: Target{
-				Name: name, Group: entry.Group, Subject: subject.Subject, Seed: s.Seed, Cost: s.Cost, Budget: entry.Budget, Metrics: subject.source.Metrics,
+				Name: name, Group: entry.Group, Subject: subject.Subject, Matrix: subject.matrix(), Seed: s.Seed, Cost: s.Cost, Budget: entry.Budget, Metrics: subject.source.Metrics,
 			}})
 		}
 	}

@@ -51,7 +51,7 @@ func fullCaveat(shown []string) string {
 	if !slices.Contains(shown, strategy.Full) {
 		return ""
 	}
-	return " At each step, `full` spends that much on every technique."
+	return " `full` has a whole budget for each technique, so one step of its curve is several tests."
 }
 
 // foremost returns all strategies if one figure can tell them apart, and

@@ -114,7 +114,7 @@ type Outcomes struct {
 
 // Outcomes sums up the target's sessions, holding one block at a time.
 func (t Target) Outcomes(c *work.Context) Outcomes {
-	data := t.Subject.Data.Get(c).Subject
+	data := t.Matrix.Get(c).Subject
 	o := Outcomes{Target: t, Data: data, Revealed: trial.Revealed(data), Budget: t.Budget.On(data, t.Cost)}
 	for _, run := range t.Runs {
 		outcome := trial.NewOutcome()

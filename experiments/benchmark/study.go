@@ -11,7 +11,8 @@
 //	simulate        play a block of one strategy's sessions on one target
 //	analyse         make each target's tables, and then those over all targets
 //
-// The three in the middle run only if a strategy learns from history. Another
+// The three in the middle run only if a strategy learns from history, and the
+// first two of those only if it uses a model. Another
 // study can build on a [Plan], as package onoff does.
 package benchmark
 

@@ -86,6 +86,22 @@ func (s *Study) open(files *sources.Set, path, name string) ([]*outline, error) 
 	return outlines, nil
 }
 
+// matrix plans the subject without its coverage.
+func (o *outline) matrix() work.Ref[sources.Data] {
+	if o.suite.Blocks == 0 {
+		return o.Data
+	}
+	return work.AddLocal("matrix", o.source.Name, dropCoverage{o.Data})
+}
+
+type dropCoverage struct{ Subject work.Ref[sources.Data] }
+
+func (t dropCoverage) Run(c *work.Context) (sources.Data, error) {
+	data := t.Subject.Get(c)
+	data.Suite.Blocks, data.Suite.BlockSizes, data.Suite.Covers = 0, nil, datasets.Sets{}
+	return data, nil
+}
+
 // mergeDuplicates counts as one the faults that exactly the same tests reveal.
 type mergeDuplicates struct{ Subject work.Ref[sources.Data] }
 

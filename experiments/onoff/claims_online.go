@@ -99,7 +99,7 @@ func (a *analysis) judge(r reading, online results.Set) (all judgement) {
 	return all
 }
 
-const oneSession = "The paper shows one session of each strategy, and single sessions vary by more than most of these differences."
+const oneSession = "The paper shows only one session of each strategy, so its result may be chance."
 
 func (e evidence) prefix(claim string) string {
 	where := "On "

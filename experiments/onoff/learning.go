@@ -70,11 +70,9 @@ func (t crossValidate) Run(c *work.Context) (results.Set, error) {
 		return nil, err
 	}
 	var second *offline.Program
-	if stored := t.Program.Sessions.Get(c).Second; stored != nil {
-		log, err := datasets.UnmarshalLog(stored)
-		if err != nil {
-			return nil, err
-		}
+	if log, err := t.Program.Sessions.Get(c).Second(); err != nil {
+		return nil, err
+	} else if log != nil {
 		second = offline.NewProgram(log, nil, settings, splits)
 	}
 	validation, err := p.Validation()

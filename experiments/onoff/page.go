@@ -96,7 +96,7 @@ func (c composer) findings() []string {
 		"On-Off (Cotroneo, Pietrantuono and Russo, \"A Learning-Based Method for Combining Testing Techniques\", ICSE 2013) divides a test budget among testing " +
 			"techniques. It starts from a model of past programs, and then moves tests toward the techniques that find faults. We simulated it and its rivals on " + c.Scope() + ".",
 		c.Set.Table("finding").Texts("finding")[0],
-		fmt.Sprintf("We judged %d of the paper's claims: %s. Another %d get no verdict, for the reasons given below. "+
+		fmt.Sprintf("We give %d verdicts on the paper's claims: %s. A claim about the learners gets one for each of two readings. Another %d claims get no verdict, for the reasons given below. "+
 			"Our data are not the authors', so a claim that fails here may hold on theirs.", claims.Len(), verdict.Tally(claims), c.Set.Table("untested_claims").Len()),
 	}
 	if len(c.Targets) > 1 {

@@ -87,7 +87,7 @@ func (t analyse) Run(c *work.Context) (results.Set, error) {
 func (a *analysis) readSessions() (err error) {
 	for _, past := range a.History {
 		sessions := past.Sessions.Get(a.c)
-		logs := make([]*datasets.Log, len(sessions.Draws))
+		logs := make([]*datasets.Log, sessions.Draws())
 		for draw := range logs {
 			if logs[draw], err = sessions.Draw(draw); err != nil {
 				return err
