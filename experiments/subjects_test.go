@@ -1,6 +1,8 @@
 package experiments
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -10,8 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"onoff/experiments/stream"
 	"onoff/figures"
 	"onoff/figures/results"
+	"onoff/internal/input"
 	"onoff/pipeline"
 	"onoff/pipeline/config"
 	"onoff/pipeline/sources"
@@ -275,5 +279,37 @@ paper.program.grep.classifiers.logistic = { pd = 98.76, pf = 23.64, balance = 91
 	must(t, c.Table("classifiers").Where("features", "before").Select("paper_balance").Write(&csv, results.FormatCSV))
 	if want := "paper_balance,paper_balance_note\n91.69,\n83.26,\"Corrected by us. The paper prints 91.36,"; !strings.HasPrefix(csv.String(), want) {
 		t.Errorf("got\n%s", csv.String())
+	}
+}
+
+// Tiny subjects meet every edge at once: no faults, one test, missing pools, empty sessions.
+func TestOddStudiesGiveAReportOrAnInputError(t *testing.T) {
+	reports := 0
+	for seed := range int64(60) {
+		t.Chdir(t.TempDir())
+		rng := stream.Seed(seed).Rand()
+		pick := func(options ...string) string { return options[rng.IntN(len(options))] + "\n" }
+		for subject := range 1 + rng.IntN(7) {
+			tests := 1 + rng.IntN(6)
+			pools := []pool{{"a", tests, 1 + rng.IntN(tests), 1 + rng.IntN(3), 1}, {"b", 1 + rng.IntN(3), rng.IntN(2), 1, 9}}
+			writeSubject(t, fmt.Sprint("s", subject), pools[:1+min(rng.IntN(4), 1)]...)
+			if rng.IntN(5) == 0 {
+				path := fmt.Sprintf("s%d/outcomes.csv", subject)
+				outcomes, err := os.ReadFile(path)
+				must(t, errors.Join(err, os.WriteFile(path, bytes.ReplaceAll(outcomes, []byte(",1"), []byte(",0")), 0o666)))
+			}
+		}
+		text := "splits = 2\n" + pick("repetitions = 1", "repetitions = 3") + pick("", "cost = 'seconds'", "cost = 'executions'") + pick("", "paper = {}") +
+			pick("", "", "strategies = ['b']", "strategies = ['full']", "strategies = ['a', 'b', 'oracle']", "techniques = ['a', 'b']", "baseline = 'b'") +
+			pick("", "history = [{subject = 's*', budget = '60%'}]", "goals = {strategy = 'all-ran', saving = 1, faults_share = 1, rank_behind = []}") +
+			pick("target = [{subject = 's*', budget = 1}]", "target = [{subject = 's*', budget = '50%', group = 'g'}]", "target = [{subject = 's*', budget = 99}]")
+		if _, err := study(t, text); err == nil {
+			reports++
+		} else if _, refused := errors.AsType[*input.Error](err); !refused {
+			t.Errorf("seed %d: %v\n%s", seed, err, text)
+		}
+	}
+	if reports < 45 {
+		t.Errorf("only %d studies gave a report", reports)
 	}
 }

@@ -205,15 +205,18 @@ func (t drawSessions) Run(c *work.Context) (all Sessions, err error) {
 	start, simulator := strategy.Find(strategy.AllRan).For(data, strategy.Setting{}), session.NewSimulator(data, techniques, t.Cost)
 	budget := t.Budget.On(data, t.Cost).Amount
 	play := func(draw string) ([]byte, error) {
-		key := stream.Seed(t.Seed).For("history", data.Name, draw)
-		played, err := simulator.Play(start(nil, key), budget, key.Rand())
-		if err != nil {
-			return nil, err
+		// A session whose first test does not fit in its seconds is empty, and is drawn again.
+		const attempts = 1000
+		for key, n := stream.Seed(t.Seed).For("history", data.Name, draw), 0; n < attempts; key, n = key.For("again"), n+1 {
+			played, err := simulator.Play(start(nil, key), budget, key.Rand())
+			if err != nil {
+				return nil, err
+			}
+			if len(played.Log) > 0 {
+				return session.Transcribe(data, techniques, played.Log).MarshalArrow()
+			}
 		}
-		if len(played.Log) == 0 {
-			return nil, input.Errorf("", 0, "a session of the history ran no test on %s, since the first did not fit in its budget of %g seconds: raise that budget", data.Name, budget)
-		}
-		return session.Transcribe(data, techniques, played.Log).MarshalArrow()
+		return nil, input.Errorf("", 0, "hardly any test of %s fits in the history's budget of %g seconds: raise that budget", data.Name, budget)
 	}
 	all = make(Sessions, t.Histories+1)
 	for draw := range t.Histories {

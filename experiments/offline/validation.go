@@ -22,6 +22,9 @@ type Validation struct {
 }
 
 func validate(data *samples.Set, settings Settings, key stream.Key) (*Validation, error) {
+	if data.Len() < 2 { // one row cannot be split, so every score is undefined
+		return &Validation{make([][]learn.Confusion, len(settings.Learners)), settings, make([][]float64, len(settings.Learners))}, nil
+	}
 	splits, err := learn.CrossValidate(data, settings.Learners, learn.Splits{
 		Repeats: settings.Splits, TrainShare: settings.TrainShare, Positive: session.Fail, Stream: key, Jobs: 1,
 	})
