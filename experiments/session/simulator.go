@@ -31,7 +31,7 @@ type Simulator struct {
 func NewSimulator(subject *datasets.Subject, techniques []Technique, cost Cost) *Simulator {
 	return &Simulator{
 		tester: NewTester(&subject.Suite, techniques, cost),
-		matrix: matrixRunner{reveals: subject.Reveals, found: make([]bool, len(subject.Faults))},
+		matrix: matrixRunner{reveals: subject.Reveals, found: make([]bool, len(subject.Faults)), filter: newFaultFilter(subject)},
 	}
 }
 
@@ -49,6 +49,7 @@ type matrixRunner struct {
 	reveals datasets.Sets
 	found   []bool // by fault
 	finds   []Find
+	filter  faultFilter
 	overran bool // a test did not fit in the budget
 }
 
@@ -56,7 +57,7 @@ func (m *matrixRunner) reset() {
 	for _, find := range m.finds {
 		m.found[find.Fault] = false
 	}
-	m.finds, m.overran = m.finds[:0], false
+	m.finds, m.overran, m.filter.left = m.finds[:0], false, m.filter.all
 }
 
 func (m *matrixRunner) More(t *Tester) bool {
@@ -66,6 +67,10 @@ func (m *matrixRunner) More(t *Tester) bool {
 func (m *matrixRunner) Run(t *Tester, choice Choice) {
 	cost := t.Cost.Of(t.Suite, choice.Test)
 	if m.overran = !t.Affords(cost); m.overran {
+		return
+	}
+	if m.filter.byTest[choice.Test]&m.filter.left.classes == 0 {
+		t.Record(Execution{Choice: choice, Cost: cost})
 		return
 	}
 	first, spent := len(m.finds), min(t.Spent+cost, t.Budget)
@@ -79,6 +84,9 @@ func (m *matrixRunner) Run(t *Tester, choice Choice) {
 		m.failOncePerFault(t, choice, first)
 	} else {
 		t.Record(Execution{Choice: choice, NewFaults: revealed, Cost: cost})
+	}
+	for _, find := range m.finds[first:] {
+		m.filter.left.count(find.Fault, -1)
 	}
 }
 
@@ -97,4 +105,40 @@ func (m *matrixRunner) failOncePerFault(t *Tester, choice Choice, first int) {
 			m.finds = append(m.finds, Find{Fault: find.Fault, Spent: t.Spent})
 		}
 	}
+}
+
+// A faultFilter shows from one word that a test finds nothing new, which is so of
+// most tests. It sorts faults into 64 classes by their index. Not reading each
+// test's list of faults makes sessions on Space about a quarter faster.
+type faultFilter struct {
+	byTest    []uint64 // the classes of the faults that it reveals
+	all, left faultClasses
+}
+
+// faultClasses counts the faults in each class, and has a bit for each class with any.
+type faultClasses struct {
+	counts  [64]int32
+	classes uint64
+}
+
+func (c *faultClasses) count(fault, change int32) {
+	class := uint32(fault) % 64
+	if c.counts[class] += change; c.counts[class] == 0 {
+		c.classes &^= 1 << class
+	} else {
+		c.classes |= 1 << class
+	}
+}
+
+func newFaultFilter(subject *datasets.Subject) faultFilter {
+	f, seen := faultFilter{byTest: make([]uint64, subject.Reveals.Len())}, make([]bool, len(subject.Faults))
+	for test := range f.byTest {
+		for _, fault := range subject.Reveals.At(test) {
+			if f.byTest[test] |= 1 << (uint32(fault) % 64); !seen[fault] {
+				seen[fault] = true
+				f.all.count(fault, 1)
+			}
+		}
+	}
+	return f
 }
