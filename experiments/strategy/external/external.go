@@ -14,9 +14,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -49,8 +50,16 @@ const (
 	longestTimeout    = 7 * 24 * 3600
 )
 
-// A name is part of file names and of lists with commas.
-var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN._+-]{0,59}$`)
+// validName reports whether a name can be part of a file's name, and of a list with commas.
+func validName(name string) bool {
+	const longest = 60
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsNumber(r) && (i == 0 || !strings.ContainsRune("._+-", r)) {
+			return false
+		}
+	}
+	return name != "" && utf8.RuneCountInString(name) <= longest
+}
 
 // Validate returns the key of a config's first faulty definition, such as
 // "strategy.0.name", and what is wrong with it.
@@ -68,7 +77,7 @@ func Validate(definitions []Definition) (key string, err error) {
 func (d Definition) validate(taken []string) (key string, err error) {
 	builtIn := append(strategy.Names(), session.Random, session.Coverage, session.Robustness)
 	switch {
-	case !validName.MatchString(d.Name):
+	case !validName(d.Name):
 		return "name", fmt.Errorf("a [[strategy]] needs a name of at most 60 letters, digits and . _ + -, not %q", d.Name)
 	case table.Index(builtIn, d.Name) >= 0:
 		return "name", fmt.Errorf("%q is the name of a built-in strategy: choose another", d.Name)
