@@ -33,6 +33,8 @@ type builder struct {
 	products []string // what the build makes, relative to a version's folder
 	outdated []string // those that are text and in the source
 	prebuilt []string // compiled files of the source that it does not make
+
+	editsCompiled bool // the build needs a compiled file that it also writes, as with ranlib
 }
 
 // A trial is one way to make the build write all that it can.
@@ -72,8 +74,7 @@ func (b *builder) buildCorrect(ctx context.Context, v *version) (err error) {
 		}
 	}
 	for _, t := range b.trials(len(compiled) > 0) {
-		b.products, err = b.try(ctx, v, t, compiled)
-		if _, refused := errors.AsType[*input.Error](err); !refused {
+		if b.products, err = b.try(ctx, v, t, compiled); !isRefusal(err) {
 			break
 		}
 	}
@@ -92,7 +93,17 @@ func (b *builder) buildCorrect(ctx context.Context, v *version) (err error) {
 	if slices.ContainsFunc(b.outdated, b.someFaultChanges) {
 		b.outdated = nil
 	}
-	return b.build(ctx, v)
+	if err = b.build(ctx, v); isRefusal(err) && len(compiled) > 0 {
+		b.editsCompiled = true
+		return b.build(ctx, v)
+	}
+	return err
+}
+
+// isRefusal reports whether a build failed by itself, and was not interrupted.
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*input.Error](err)
+	return refused
 }
 
 // try builds the correct version, and returns the files that the build wrote.
@@ -143,10 +154,16 @@ func (b *builder) build(ctx context.Context, v *version) error {
 	}
 	// Only now, since a fault's folder may have been built too.
 	for _, name := range b.products {
-		if path := filepath.Join(v.dir, name); isCompiled(path) {
-			if err := os.Remove(path); err != nil {
-				return err
-			}
+		var err error
+		switch path := filepath.Join(v.dir, name); {
+		case !isCompiled(path):
+		case b.editsCompiled && name != filepath.Clean(b.Program):
+			err = setTime(path, longAgo)
+		default:
+			err = os.Remove(path)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	if b.Build != "" {
@@ -172,7 +189,7 @@ func (b *builder) copySource(v *version) error {
 		switch path := filepath.Join(v.dir, e.Name); {
 		case matchesAny(filepath.Base(path), []string{"*.[cC]", "*.cc", "*.cpp", "*.cxx"}):
 			err = errors.Join(err, setTime(path, recently))
-		case matchesAny(filepath.Base(path), []string{"*.gcno", "*.gcda"}):
+		case matchesAny(filepath.Base(path), []string{"*.gcno", "*.gcda", "*.gch", "*.pch"}):
 			err = errors.Join(err, os.RemoveAll(path))
 		case filepath.Base(path) == "CMakeCache.txt":
 			// These name the original folder, where the build would then work.
@@ -209,8 +226,8 @@ func (b *builder) builtAlike(v, other *version) bool {
 }
 
 // compiledFormats are the first bytes of ELF, Mach-O (three kinds, the last also
-// Java's classes), archives (two), LLVM's bitcode, and precompiled headers (two).
-var compiledFormats = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe", "!<arch>\n", "!<thin>\n", "BC\xc0\xde", "gpch", "CPCH"}
+// Java's classes), archives (two) and LLVM's bitcode.
+var compiledFormats = []string{"\x7fELF", "\xcf\xfa\xed\xfe", "\xce\xfa\xed\xfe", "\xca\xfe\xba\xbe", "!<arch>\n", "!<thin>\n", "BC\xc0\xde"}
 
 func isCompiled(path string) bool {
 	file, err := os.Open(path)
