@@ -1,6 +1,8 @@
 package main
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"onoff/datasets/cmetrics"
@@ -22,6 +24,7 @@ func metricsCommand() *cobra.Command {
 	command.Flags().StringArrayVarP(&defines, "define", "D", nil, "define `NAME[=VALUE]` for preprocessor conditionals")
 	command.Flags().BoolVar(&listFunctions, "functions", false, "print each function's complexity instead")
 	command.RunE = func(_ *cobra.Command, paths []string) error {
+		debug.SetGCPercent(400) // little stays in memory, and collecting less often saves up to a tenth of the time
 		program, err := cmetrics.Read(paths, defines...)
 		if err != nil {
 			return err
