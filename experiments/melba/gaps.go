@@ -111,7 +111,7 @@ func (t *Tests) candidateWith(pair partition.Pair, candidates []int32) int32 {
 	best, fewest := int32(-1), len(t.Spec.Categories)+1
 	for _, row := range candidates {
 		if t.has(row, pair) {
-			if count := t.alone(row); count < fewest {
+			if count := t.Marks(row); count < fewest {
 				best, fewest = row, count
 			}
 		}

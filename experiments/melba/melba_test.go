@@ -159,7 +159,7 @@ func TestFullSuitesHaveEveryFrame(t *testing.T) {
 	for _, program := range []string{"triangle", "packhexchar"} {
 		tests := abstractText(t, bundled(t, program+"/full.toml"), bundled(t, program+"/full.csv"))
 		all := Rows(0, tests.Suite.Len())
-		legal := slices.DeleteFunc(slices.Clone(all), func(row int32) bool { return tests.alone(row) > 0 })
+		legal := slices.DeleteFunc(slices.Clone(all), func(row int32) bool { return tests.Marks(row) > 0 })
 		distinct, listed := len(tests.signatures(legal).groups(legal)), 0
 		space, err := frames.NewSpace(tests.Spec)
 		if err != nil {

@@ -103,8 +103,8 @@ func (t *Tests) has(row int32, pair partition.Pair) bool {
 	return int(t.Choices[pair.Category][row]) == pair.Choice
 }
 
-// alone counts a test's choices that are not to be combined with others.
-func (t *Tests) alone(row int32) (count int) {
+// Marks counts a test's error and single choices, which are not to be combined with others.
+func (t *Tests) Marks(row int32) (count int) {
 	for c := range t.Spec.Categories {
 		if t.Spec.Categories[c].Alone(int(t.Choices[c][row])) {
 			count++

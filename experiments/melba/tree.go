@@ -177,6 +177,9 @@ func (n *Node) Path() partition.Combination {
 	return append(n.Parent.Path(), partition.Pair{Category: n.Parent.Category, Choice: n.Choice})
 }
 
+// Uses reports whether the tree splits on a category.
+func (t *Tree) Uses(category int) bool { return t.Root.splitsOn(category) }
+
 func (n *Node) splitsOn(category int) bool { return n.splits.Bit(category) == 1 }
 
 // Wrong returns a leaf's misclassified tests.

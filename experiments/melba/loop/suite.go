@@ -159,6 +159,9 @@ func (l *loop) conclude() {
 	if l.searcher.Unusable != nil {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("Inputs on which a condition fails were not run. For example, %v.", l.searcher.Unusable))
 	}
+	if first := l.runs[0]; len(l.runs) > 1 && !slices.ContainsFunc(l.runs, func(r *run) bool { return r.output != first.output || r.problem != "" }) {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("Every run printed the same, %.200q. Check that the command is right.", first.output))
+	}
 	if l.halted() {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("The loop stopped early, after %d runs had passed a limit.", l.stopped))
 	} else if l.added >= l.Budget {

@@ -11,7 +11,7 @@ import (
 
 // Kind tells the pipeline how to read this study's config.
 var Kind = config.Kind{
-	Keys: []string{"melba"},
+	Keys: []string{"melba", "loop"},
 	New:  func() config.Settings { return &Study{Config: config.Defaults()} },
 	// Release 0.1.0 wrote On-Off's settings into every manifest.
 	Upgrade: func(f *tomlfile.File) {
@@ -23,7 +23,21 @@ var Kind = config.Kind{
 // A Study states the programs on which MELBA is measured.
 type Study struct {
 	config.Config
-	Melba []Melba `toml:"melba"`
+	Melba    []Melba    `toml:"melba,omitempty"`
+	Loops    []Loop     `toml:"loop,omitempty"`
+	Untested []Untested `toml:"untested,omitempty"`
+}
+
+// Loop is one program on which the suites of onoff refine --run and of its rivals were measured.
+type Loop struct {
+	Name  string `toml:"name"`
+	Kills string `toml:"kills"` // see readLoop
+}
+
+// Untested is a statement of the paper that the study cannot judge.
+type Untested struct {
+	Claim  string `toml:"claim"`
+	Reason string `toml:"reason"`
 }
 
 // Melba is one program of a MELBA study. Its files are beside the config.
@@ -32,7 +46,9 @@ type Melba struct {
 	Spec    string `toml:"spec"`
 	Suite   string `toml:"suite"` // the full suite, which also supplies the candidates
 	// Starts holds the sizes of the random starting suites.
-	Starts     []int            `toml:"starts,omitempty"`
+	Starts []int `toml:"starts,omitempty"`
+	// Raw is the size of the random suites on which a tree of the inputs themselves is tried.
+	Raw        int              `toml:"raw,omitzero"`
 	Iterations *MelbaIterations `toml:"iterations,omitempty"`
 	Examples   []MelbaExample   `toml:"example,omitempty"`
 }
@@ -54,6 +70,11 @@ type MelbaPaper struct {
 	Killed        []int `toml:"killed"`
 	// ReducedTests replaces the last of Tests in verdicts, where that is a misprint.
 	ReducedTests int `toml:"reduced_tests,omitzero"`
+	// Section and Figure say where the paper has these values, and the first tree.
+	Section string `toml:"section,omitempty"`
+	Figure  string `toml:"figure,omitempty"`
+	// Caveats stand under a claim about the iterations that is not reproduced.
+	Caveats []string `toml:"caveats,omitempty"`
 }
 
 // MelbaExample is a specification or suite with a known problem, and the
@@ -69,7 +90,12 @@ type MelbaExample struct {
 
 // Validate implements pipeline.Study.
 func (c *Study) Validate() (err error) {
-	if len(c.Melba) == 0 {
+	for i, l := range c.Loops {
+		if l.Name == "" || l.Kills == "" || slices.ContainsFunc(c.Loops[:i], func(other Loop) bool { return other.Name == l.Name }) {
+			return c.Errorf(fmt.Sprint("loop.", i), "a [[loop]] needs a name of its own, and a file of kills")
+		}
+	}
+	if len(c.Melba)+len(c.Loops) == 0 {
 		return c.Errorf("melba", "there is nothing to run: add a [[melba]] with a subject, a spec and a suite")
 	}
 	for i, m := range c.Melba {
@@ -80,7 +106,7 @@ func (c *Study) Validate() (err error) {
 			}
 		}
 		need(m.Subject != "" && m.Spec != "" && m.Suite != "", "", "a [[melba]] needs a subject, a spec and a suite")
-		need(len(m.Starts)+len(m.Examples) > 0 || m.Iterations != nil, "", "there is nothing to run: add starts = [31], the size of the random starting suites")
+		need(len(m.Starts)+len(m.Examples)+m.Raw > 0 || m.Iterations != nil, "", "there is nothing to run: add starts = [31], the size of the random starting suites")
 		sizes := slices.Compact(slices.Sorted(slices.Values(m.Starts)))
 		need(len(sizes) == len(m.Starts) && (len(sizes) == 0 || sizes[0] > 0), ".starts", "the sizes must be positive and distinct")
 		if it := m.Iterations; it != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"onoff/datasets"
@@ -31,6 +32,7 @@ type program struct {
 	flawed, repaired *melba.Tests
 	given            []int32
 	examples         []example
+	inputs           []*partition.Column // for Raw
 }
 
 type example struct {
@@ -55,7 +57,7 @@ func load(study *Study, files *sources.Set, index int) (*program, error) {
 	if len(p.Starts) > 0 && slices.Max(p.Starts) >= suite.Len() {
 		return nil, cfg.Errorf(p.path+".starts", "a starting suite must be smaller than the %d tests of %s", suite.Len(), suite.File())
 	}
-	for _, step := range []func(*partition.Suite) error{p.loadKills, p.loadIterations, p.loadExamples} {
+	for _, step := range []func(*partition.Suite) error{p.loadKills, p.loadIterations, p.loadExamples, p.loadRaw} {
 		if err := step(suite); err != nil {
 			return nil, err
 		}
@@ -193,6 +195,18 @@ func (p *program) loadExamples(full *partition.Suite) error {
 			return p.cfg.Errorf(p.path+key+".without", "%q must be a choice that some tests have and some do not", e.Without)
 		}
 		p.examples = append(p.examples, example{e, tests, rows})
+	}
+	return nil
+}
+
+func (p *program) loadRaw(full *partition.Suite) error {
+	for _, column := range full.Columns {
+		if p.Raw != 0 && column != full.IDs && column != full.Output {
+			p.inputs = append(p.inputs, column)
+			if slices.ContainsFunc(column.Numbers, math.IsNaN) || p.Raw < 0 || p.Raw >= full.Len() {
+				return p.cfg.Errorf(p.path+".raw", "raw needs a suite of more than so many tests, whose inputs are all numbers")
+			}
+		}
 	}
 	return nil
 }

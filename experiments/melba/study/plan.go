@@ -1,14 +1,12 @@
 package study
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 
 	"onoff/experiments/melba"
 	"onoff/experiments/stats"
 	"onoff/experiments/stream"
-	"onoff/figures"
 	"onoff/figures/results"
 	"onoff/pipeline"
 	"onoff/pipeline/sources"
@@ -20,9 +18,10 @@ const givenStart = "given"
 
 // A plan has a unit of trials for each program and kind of starting suite.
 type plan struct {
-	study    *Study
-	programs []*program
-	trials   []pipeline.Tables
+	study       *Study
+	programs    []*program
+	loops       []*measuredLoop
+	trials, raw []pipeline.Tables
 }
 
 // Plan implements pipeline.Study.
@@ -45,6 +44,16 @@ func (c *Study) Plan(files *sources.Set) (pipeline.Plan, error) {
 			task := runTrials{p, size, c.Seed, c.Repetitions}
 			all.trials = append(all.trials, work.Add("refine", p.name+" "+task.trials().Name, task))
 		}
+		if p.Raw > 0 {
+			all.raw = append(all.raw, work.Add("refine", p.name+" raw inputs", runRaw{p, c.Seed, c.Repetitions}))
+		}
+	}
+	for i := range c.Loops {
+		l, err := loadLoop(c, files, i)
+		if err != nil {
+			return nil, err
+		}
+		all.loops = append(all.loops, l)
 	}
 	return all, nil
 }
@@ -68,6 +77,16 @@ func (t runTrials) trials() Trials {
 func (t runTrials) Run(c *work.Context) (results.Set, error) {
 	table, err := t.trials().Run(c, t.Seed, t.Repetitions)
 	return results.Set{table}, err
+}
+
+type runRaw struct {
+	Program     *program
+	Seed        int64
+	Repetitions int
+}
+
+func (t runRaw) Run(*work.Context) (results.Set, error) {
+	return results.Set{rawTrials(t.Program, t.Seed, t.Repetitions)}, nil
 }
 
 func readSeries(c *work.Context, trials []pipeline.Tables) (all []Series) {
@@ -105,28 +124,20 @@ func (t score) Run(c *work.Context) (pipeline.Scores, error) {
 
 // Report implements pipeline.Plan.
 func (p *plan) Report([]pipeline.Variant) (pipeline.Report, error) {
-	return pipeline.Report{Page: page{p.study.Name, p.study.Notes, p.study.Repetitions, p.programs, p.trials}}, nil
-}
-
-// page arranges the study's findings for readers.
-type page struct {
-	Name        string
-	Notes       []string
-	Repetitions int
-	Programs    []*program
-	Trials      []pipeline.Tables
-}
-
-func (p page) Compose(c *work.Context) figures.Report {
-	return newFindings(p.Programs, readSeries(c, p.Trials)).report(p)
-}
-
-func (p page) Summary(c *work.Context) (string, error) {
-	found := newFindings(p.Programs, readSeries(c, p.Trials))
-	var text bytes.Buffer
-	err := found.claims.Table().Select("verdict", "claim", "measured").Write(&text, results.FormatText)
-	for _, line := range found.goals() {
-		text.WriteString("\n" + line)
+	c := p.study
+	tables := work.AddLocal("analyse", "claims", analyse{p.programs, p.loops, p.trials, p.raw, c.Untested})
+	report := pipeline.Report{Page: page{c.Name, c.Notes, c.Seed, c.Repetitions, p.programs, p.trials, tables}}
+	starts := []string{givenStart}
+	for _, m := range c.Melba {
+		for _, size := range m.Starts {
+			starts = append(starts, fmt.Sprint("random ", size))
+		}
 	}
-	return text.String() + "\n", err
+	report.Figures = map[string][]string{"additions": starts, "reductions": melba.ReductionNames(), "loop": loopSeries}
+	for _, program := range p.programs {
+		for _, tree := range program.trees() {
+			report.Figures[tree.name] = nil
+		}
+	}
+	return report, nil
 }

@@ -1,38 +1,47 @@
 package study
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"onoff/experiments/melba"
 	"onoff/experiments/melba/partition"
+	"onoff/experiments/stream"
+	"onoff/experiments/verdict"
 )
 
-// trials has tests with a from -10 to 9, of which the first ten are given.
-func trials(t *testing.T, kills func(a int) []int32) Series {
+// signs has tests with a from -10 to 9. Its first choice gets the mark.
+func signs(t *testing.T, mark string) *melba.Tests {
 	t.Helper()
-	spec, err := partition.ParseSpec("spec.toml", []byte(`category = [{ name = "a", choices = [{ name = "low", when = "a < 0" }, { name = "high", when = "a >= 0" }] }]`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, matrix := "a,output\n", Kills{Mutants: 2}
+	spec, specErr := partition.ParseSpec("spec.toml", []byte(`category = [{ name = "a", choices = [{ name = "low", when = "a < 0"`+mark+` }, { name = "high", when = "a >= 0" }] }]`))
+	text := "a,output\n"
 	for a := -10; a < 10; a++ {
-		text += strconv.Itoa(a) + "," + strconv.FormatBool(a < 0) + "\n"
-		matrix.ByRow = append(matrix.ByRow, kills(a))
+		text += fmt.Sprintf("%d,%t\n", a, a < 0)
 	}
-	suite, err := partition.ParseSuite("suite", strings.NewReader(text))
-	if err != nil {
+	suite, suiteErr := partition.ParseSuite("suite", strings.NewReader(text))
+	if err := errors.Join(specErr, suiteErr); err != nil {
 		t.Fatal(err)
 	}
 	tests, err := melba.Abstract(spec, suite)
 	if err != nil {
 		t.Fatal(err)
 	}
-	table, err := Trials{Tests: tests, Kills: matrix, Given: melba.Rows(0, 10)}.Run(t.Context(), 1, 500)
+	return tests
+}
+
+// trials starts from the first ten of those tests.
+func trials(t *testing.T, kills func(a int) []int32) Series {
+	t.Helper()
+	matrix := Kills{Mutants: 2}
+	for a := -10; a < 10; a++ {
+		matrix.ByRow = append(matrix.ByRow, kills(a))
+	}
+	table, err := Trials{Tests: signs(t, ""), Kills: matrix, Given: melba.Rows(0, 10)}.Run(t.Context(), 1, 500)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,5 +74,80 @@ func TestMutantsSteerNothing(t *testing.T) {
 	some := trials(t, func(a int) []int32 { return []int32{int32(a & 1)} })
 	if !reflect.DeepEqual(none.Select("step", "tests", "misclassified"), some.Select("step", "tests", "misclassified")) {
 		t.Error("the suites depend on the mutants")
+	}
+}
+
+var section53 = &MelbaPaper{Mutants: 231, Misclassified: 8, Tests: []int{31, 39, 12}, Killed: []int{200, 207, 205}, ReducedTests: 18}
+
+// steps returns the iterations of a method with these tests, kills and kills of its control.
+func steps(after int, start, augmented, reduced [3]int) iterations {
+	table := NewTable()
+	for repetition := range 10 {
+		for i, step := range []string{Start, Augmented, melba.PaperReduction} {
+			v := [][3]int{start, augmented, reduced}[i]
+			table.Row().Text("p").Text(givenStart).Int(repetition + 1).Text(step).Int(v[0]).Int(0).Int(v[1]).Int(v[2]).Int(1)
+		}
+	}
+	return iterations{Series: Series{table}, paper: section53, killable: 231, before: 8, after: after}
+}
+
+func TestANullMethodFailsEveryClaimOnTheIterations(t *testing.T) {
+	unchanged := [3]int{31, 200, 200}
+	for want, method := range map[verdict.Verdict]iterations{
+		verdict.NotReproduced: steps(8, unchanged, unchanged, unchanged),
+		verdict.Reproduced:    steps(0, unchanged, [3]int{39, 207, 202}, [3]int{18, 205, 190}),
+	} {
+		for _, claim := range method.claims() {
+			if claim.Verdict != want {
+				t.Errorf("%s (%s) is %s, want %s", claim.Claim, claim.Measured, claim.Verdict, want)
+			}
+		}
+	}
+}
+
+func TestAddedTestsThatAreOnlyMoreTestsEarnNothing(t *testing.T) {
+	if main := steps(0, [3]int{31, 200, 200}, [3]int{39, 207, 207}, [3]int{18, 205, 190}).claims()[0]; main.Verdict != verdict.NotReproduced {
+		t.Errorf("%s (%s) is %s", main.Claim, main.Measured, main.Verdict)
+	}
+}
+
+func TestTheControlHasAsManyErrorChoices(t *testing.T) {
+	tests := signs(t, ", error = true")
+	for seed := range 20 {
+		drawn := Trials{Tests: tests}.sampleLike([]int32{0, 10, 11}, melba.Rows(0, 20), stream.Seed(int64(seed)).Rand())
+		if slices.Sort(drawn); len(drawn) != 3 || drawn[0] >= 10 || drawn[1] < 10 || drawn[1] == drawn[2] {
+			t.Errorf("drew %v, want one row below 10 and two others", drawn)
+		}
+	}
+}
+
+// The loop's two tests kill two of three mutants, which takes 5 or 9 random ones.
+const loopKills = `suite,repetition,tests,m1,m2,m3,m4
+loop,1,2,1,2,0,0
+runs,1,4,1,2,4,0
+frames,1,1,1,0,0,0
+random,1,10,1,5,0,0
+loop,2,2,2,1,0,0
+runs,2,4,2,1,3,0
+frames,2,1,0,1,0,0
+random,2,10,9,2,0,0
+`
+
+func TestLoopWorkedExample(t *testing.T) {
+	suites, err := readLoop("kills.csv", []byte(loopKills))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var a analysis
+	set := a.compareLoops([]*measuredLoop{{name: "p", suites: suites}})
+	got := fmt.Sprint(set.Table("loop").Numbers("killed"), set.Table("loop").Numbers("killable")[0],
+		set.Table("loop_comparisons").Numbers("advantage"), set.Table("loop_savings").Numbers("ratio"))
+	if want := "[2 1 1 3 1] 3 [1 1 2 1] [3.5 2.5]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	for from, to := range map[string]string{"loop,2": "loop,3", "random,2,10,9": "random,2,8,9", "frames,1": "frame,1", "random,1,10,1,5": "random,1,3,1,0", "loop,1,2,1": "loop,1,2,-1"} {
+		if _, err := readLoop("kills.csv", []byte(strings.Replace(loopKills, from, to, 1))); err == nil {
+			t.Errorf("%s is taken", to)
+		}
 	}
 }
