@@ -30,14 +30,12 @@ lint: bin/golangci-lint
 bin/golangci-lint: tools/go.mod
 	go -C tools build -o ../bin/ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 
-# Remakes the MELBA study's full suites, then compiles and runs its mutants.
+# Remakes the MELBA study's suites, then compiles and runs its mutants: all, or NAMES="triangle clean".
 SUITES = configs/melba
 SUBJECTS = datasets/subjects
 .PHONY: mutants
 mutants:
-	go run ./scripts/melba/suites $(SUITES)
-	go run ./scripts/melba/mutate scripts/melba/programs/triangle.go Triangle $(SUITES)/triangle/full.csv $(SUBJECTS)/triangle
-	go run ./scripts/melba/mutate scripts/melba/programs/packhexchar.go PackHexChar $(SUITES)/packhexchar/full.csv $(SUBJECTS)/packhexchar
+	go run ./scripts/melba/measure $(SUITES) $(SUBJECTS) $(NAMES)
 
 # Measures the bundled subjects of Go's standard library again: all, or NAMES="csv url".
 .PHONY: corpus

@@ -16,9 +16,11 @@ func (l *loop) probe() {
 	if len(l.kept) == 0 {
 		return
 	}
-	const variants = 2000 // in all
-	for _, r := range l.kept[:min(len(l.kept), l.Probes)] {
-		l.searcher.Vary(r.Test, max(4, variants/len(l.kept)/len(r.Cells)))
+	const usual, most = 2000, 4000 // variants, of all tests together
+	inputs := len(l.spec.Inputs)
+	each := max(4, usual/len(l.kept)/inputs)
+	for _, r := range l.kept[:min(len(l.kept), l.Probes, 1+most/each/inputs)] {
+		l.searcher.Vary(r.Test, each)
 	}
 	all := map[value]bool{}
 	var groups []*probeGroup

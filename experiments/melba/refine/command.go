@@ -68,6 +68,9 @@ func parseCommand(text string, spec *partition.Spec, limits process.Limits) (c *
 		inShell = slices.Contains(shells, filepath.Base(word)) || inShell && !isScript
 	}
 	for _, name := range unused {
+		if strings.Contains(name, " ") && strings.Contains(text, "{"+name+"}") {
+			return nil, nil, input.Errorf("", 0, "--run: put {%s} in quotes, since the name has a space", name)
+		}
 		warnings = append(warnings, fmt.Sprintf("The command has no {%s}, so the program never gets that input.", name))
 	}
 	if _, err := exec.LookPath(c.words[0]); err != nil {
