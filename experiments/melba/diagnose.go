@@ -36,10 +36,11 @@ var Cases = []Case{
 	{Impossible, "impossible combination"},
 }
 
+// Impossible is the one case that asks for no change.
+const Impossible = "3.1"
+
+// These cases are not the paper's: only running a program shows them.
 const (
-	// Impossible is the one case that asks for no change.
-	Impossible = "3.1"
-	// Unusable and Failed are not the paper's: only running a program shows them.
 	Unusable = "run"
 	Failed   = "fail"
 )

@@ -77,10 +77,12 @@ func (l *loop) runGiven(suite *partition.Suite) {
 	}
 }
 
-// argument undoes what a spreadsheet does to a value: 1,5 for 1.5, and TRUE for true.
+// argument undoes what a spreadsheet does to a value: 1,5 or 1.5E+00 for 1.5, 2.0 for a whole 2, and TRUE for true.
 func argument(in *partition.Input, cell string, number float64) string {
+	_, plain := partition.Steps(cell, partition.Decimals(cell))
+	wantsWhole := in.IsRange() && in.Decimals == 0
 	switch {
-	case in.Type == "number" && !math.IsNaN(number) && (math.IsNaN(partition.Number(cell)) || in.IsRange() && in.Decimals == 0 && strings.Contains(cell, ".")):
+	case in.Type == "number" && !math.IsNaN(number) && (!plain || wantsWhole && strings.Contains(cell, ".")):
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	case in.Type == "boolean":
 		return strings.ToLower(cell)
@@ -154,7 +156,7 @@ func (l *loop) conclude() {
 	if l.Proposed != "" { // the proposals say the same, and more exactly
 		findings = slices.DeleteFunc(findings, func(f melba.Finding) bool { return f.Case[0] == '1' || f.Case == "2.3" || f.Case == "4.2" })
 	}
-	l.Result.Diagnosis.Findings = append(l.findings, findings...)
+	l.Result.Diagnosis.Findings = slices.Concat(l.findings, findings)
 	l.Result.Diagnosis.Sort()
 	if l.searcher.Unusable != nil {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("Inputs on which a condition fails were not run. For example, %v.", l.searcher.Unusable))

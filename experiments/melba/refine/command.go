@@ -150,7 +150,7 @@ func (r *Result) runLoop(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.Tree, r.Diagnosis, r.Warnings = r.Loop.Tree, r.Loop.Diagnosis, append(warnings, r.Loop.Warnings...)
+	r.Tree, r.Diagnosis, r.Warnings = r.Loop.Tree, r.Loop.Diagnosis, slices.Concat(warnings, r.Loop.Warnings)
 	r.steps = results.New("steps", results.Text("step"), results.Int("tests"), results.Int("runs"))
 	for _, step := range r.Loop.Steps {
 		r.steps.Row().Text(step.Name).Int(step.Tests).Int(step.Runs)

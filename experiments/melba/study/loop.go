@@ -251,6 +251,6 @@ func (a *analysis) judgeLoops(programs int, relations []map[verdict.Relation][]s
 	add("The loop's suite kills more than a random test for each of its runs, on every program", measured(3), leads(3) == programs, "loop_comparisons")
 	a.findings = append(a.findings, fmt.Sprintf("Beyond the paper, the loop writes the tests itself. Its suite kills more mutants than as many random tests on %d of %d programs, and fewer on %d. "+
 		"It kills more than one test for each frame, its nearest rival, on %d, and fewer on %d. Random testing needs %.1f times the tests to match it, as a median. "+
-		"The loop also runs probes that it does not keep: with all its runs counted and scored, that ratio is %.1f.", 
-leads(0), programs, len(relations[0][verdict.Trails]), leads(1), len(relations[1][verdict.Trails]), keptRatio, runsRatio))
+		"The loop also runs probes that it does not keep: with all its runs counted and scored, that ratio is %.1f.",
+		leads(0), programs, len(relations[0][verdict.Trails]), leads(1), len(relations[1][verdict.Trails]), keptRatio, runsRatio))
 }
