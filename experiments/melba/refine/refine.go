@@ -216,6 +216,12 @@ func (r *Result) changes() (sentences []string) {
 	if r.Loop != nil {
 		sentences = append(slices.Clone(r.Warnings), fmt.Sprintf("Tests in %s: %d, of which new: %d. Different inputs run: %d. "+
 			"The outputs are what the program did: check that they are right.", augmentedFile, size, size-r.Loop.Given, len(r.Loop.Ran)))
+		if r.Loop.Proposed != "" {
+			sentences = append(sentences, "The proposed categories are in proposed.toml, ready to copy.")
+		}
+		if r.Loop.Exclusions != "" {
+			sentences = append(sentences, "The exclusions are in exclusions.toml. Copy only those that you know to be impossible.")
+		}
 	}
 	if r.Augmented != nil {
 		added := r.Augmented.Rows[size:]
