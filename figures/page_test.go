@@ -39,7 +39,8 @@ func study(subjectCount int) Report {
 		Title: "A made-up study", Authors: "Doe et al.", Series: strategies[:10], Intro: []string{"All of these numbers are made up."},
 		Opening: Section{Paragraphs: []string{"On-Off finds one fault more than `random`."}, Figures: []Figure{opening}},
 		Sections: []Section{{Heading: "Claims", Tables: []Table{{Data: claims, Caption: "The paper's claims."}}}, {Heading: "Results", Tables: []Table{
-			{Data: scoreTable(names, strategies[:10]), Caption: "Scores."}, {Data: printed, InPaper: "Table III", Caption: "Balance."},
+			{Data: scoreTable(names, strategies[:10]), Caption: "Scores."}, {Data: named("more", scoreTable(names, strategies[:10]))},
+			{Data: named("most", scoreTable(names, strategies[:10]))}, {Data: printed, InPaper: "Table III", Caption: "Balance."},
 		}}},
 	}
 	for i, name := range names {
@@ -51,7 +52,8 @@ func study(subjectCount int) Report {
 }
 
 func TestStudy(t *testing.T) {
-	report := study(40)
+	report := study(100)
+	report.Pages = report.Pages[:3]
 	if err := report.Check(); err != nil {
 		t.Error(err)
 	}
@@ -65,7 +67,7 @@ func TestStudy(t *testing.T) {
 			`(?s)>not reproduced<.{0,200}"caveat">Our .{0,600}<a href="#section-2">Results</a>, <a href="pages/lang.1f-\w+.html">`,
 			`<summary>Caveats from above that bear on this too: 1</summary><p class="caveat">Our `,
 			`(?s)83.26†.*† Corrected: the paper prints 91.36.`,
-			`first 100 of 400 rows. <a href="tables/scores.csv">`,
+			`first 100 of 1000 rows. <a href="tables/scores.csv">`,
 			`<a href="` + page + `.html">Lang.2f</a></div>`,
 		},
 		"tables/printed.csv":        {`^learner,balance,balance_note\nc45,91.69,\nlogistic,83.26,Corrected: the paper prints 91.36.\n$`},

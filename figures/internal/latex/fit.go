@@ -13,7 +13,7 @@ type paper struct{ columnWidth, textWidth, lines float64 }
 
 var (
 	twoColumns = paper{262, 490, 51} // a column is about 240 in Times; a wider font is scaled down
-	oneColumn  = paper{347, 347, 46} // llncs
+	oneColumn  = paper{347, 347, 41} // llncs, whose \footnotesize is 9 points on 11
 )
 
 // Sizes in points, for \footnotesize.
@@ -56,7 +56,7 @@ func measure(c Column) fitted {
 	f.weight = math.Sqrt(f.weight / comfortableText)
 	f.least = f.cells
 	if !c.Numeric {
-		f.least = min(f.cells, max(narrowestText, min(slack*longestWord(c.Cells...), longestWholeWord)))
+		f.least = min(f.cells, max(narrowestText, min(slack*max(longestWord(c.Cells...), longestWord(c.Header)), longestWholeWord)))
 	}
 	f.least = max(f.least, longestWord(c.Header))
 	return f
@@ -67,8 +67,12 @@ func (f fitted) wraps() bool { return f.width < f.cells }
 // headerLines breaks the header to the column's width.
 func (f fitted) headerLines() []string {
 	var lines []string
+	width := f.width
+	if f.wraps() {
+		width /= slack // a narrow line takes room from such a column
+	}
 	for word := range strings.FieldsSeq(f.Header) {
-		if last := len(lines) - 1; last >= 0 && textWidth(lines[last]+" "+word) <= f.width {
+		if last := len(lines) - 1; last >= 0 && textWidth(lines[last]+" "+word) <= width {
 			lines[last] += " " + word
 		} else {
 			lines = append(lines, word)
@@ -139,7 +143,7 @@ func arrange(columns []Column, p paper) (layouts []layout, wide bool) {
 // and the notes, and returns where each ends.
 func (t Table) pages(l layout, width, linesAPage float64) []int {
 	linesOf := func(text string, width float64) float64 { return math.Ceil(textWidth(text) / width) }
-	around := 1.3*linesOf(t.Caption, 0.85*width) + linesOf(t.Note+strings.Join(t.Footnotes, " "), 0.7*width) + float64(len(t.Footnotes))
+	around := 1.3*linesOf(t.Caption, 0.85*width) + linesOf(strings.Join(t.Footnotes, " "), 0.7*width) + float64(len(t.Footnotes))
 	linesAPage = max(linesAPage-around, linesAPage/4)
 	lines, total := make([]float64, len(l[0].Cells)), 0.0
 	for row := range lines {
@@ -153,6 +157,9 @@ func (t Table) pages(l layout, width, linesAPage float64) []int {
 			}
 		}
 		lines[row] += linesOf(t.remark(row), 0.85*width)
+		if row == len(lines)-1 {
+			lines[row] += linesOf(t.Note, 0.7*width)
+		}
 		total += lines[row]
 	}
 	share := total / math.Ceil(total/linesAPage)

@@ -61,7 +61,8 @@ func (t Table) floats(p paper) string {
 	}
 	var out strings.Builder
 	if len(parts) > 1 {
-		fmt.Fprintf(&out, "\\onofffloat{\\extrafloats{%d}}%%\n", len(parts))
+		// LaTeX stops at 52 floats that wait for a page, and at 100 calls of its output routine that make none.
+		fmt.Fprintf(&out, "\\onofffloat{\\extrafloats{%d}\\global\\advance\\maxdeadcycles by %d\\relax}%%\n", len(parts), 3*len(parts))
 	}
 	for i, part := range parts {
 		caption := fmt.Sprintf(`\caption{%s}\label{tab:%s}`, Escape(t.Caption), t.Name)
