@@ -288,7 +288,8 @@ func (h *htmlTable) caveatsOf(row int) string {
 func (h *htmlTable) hasRemarks() bool { return h.evidence != nil || h.caveats != nil }
 
 // seriesInProse returns the series, such as full, that the table's sentences
-// name but that are not linked there, since they may be plain words.
+// name but that are not linked there, since they may be plain words. In "the
+// paper" and "at random" they are.
 func (h *htmlTable) seriesInProse() []string {
 	words := map[string]bool{}
 	for i, c := range h.Columns {
@@ -297,9 +298,12 @@ func (h *htmlTable) seriesInProse() []string {
 		}
 		for _, cell := range c.Cells {
 			for _, span := range h.w.terms.Split(cell) {
+				before := ""
 				for word := range strings.FieldsSeq(span.Text) {
-					word = strings.TrimFunc(word, unicode.IsPunct)
-					words[word] = words[word] || span.Entry == nil
+					if span.Entry == nil && !slices.Contains([]string{"the", "another", "at"}, before) {
+						words[strings.TrimFunc(word, unicode.IsPunct)] = true
+					}
+					before = strings.ToLower(word)
 				}
 			}
 		}
