@@ -153,8 +153,8 @@ func TestEachCost(t *testing.T) {
 	c := run(t, "baseline = 'weak'\n"+rest+"10")
 	c.want("strategies", "saving", "10.00 1.00")
 	c.want("strategies", "faults_share", "0.952 0.048")
-	c.want("strategies", "apfd", "0.476 0.024") // each is half its share: the curves are straight
-	c.want("strategies", "apfdc", "0.476 0.024")
+	c.want("strategies", "apfd", "0.476 0.024")  // each is half its share: the curves are straight
+	c.want("strategies", "apfdc", "0.529 0.045") // the suite takes 45 seconds; strong finds its faults at 20 on average, and weak at 2.5
 	if c.Table("claims") != nil {
 		t.Error("a config without [paper] has verdicts on it")
 	}
@@ -248,7 +248,7 @@ func TestClaimsOverSubjects(t *testing.T) {
 	c := run(t, "repetitions = 30\ntechniques = ['a', 'b']\npaper = {}\ntarget = [{subject = 'all/*', budget = 10}]")
 	c.want("claims", "verdict", "not reproduced", "claim", "Over 6 subjects, on-off beats a")
 	c.want("claims", "verdict", "reproduced", "claim", "Over 6 subjects, on-off beats b")
-	c.wantText("opening", "text", "Over 6 subjects, that holds only in part")
+	c.wantText("opening", "text", "Over 6 subjects, that does not hold")
 	c.wantText("controls", "control", "on-off against all-ran")
 }
 

@@ -49,7 +49,7 @@ func (c Composer) Scope() string {
 	least, most := slices.Min(t.Numbers("budget")), slices.Max(t.Numbers("budget"))
 	if len(c.Targets) == 1 {
 		subject := c.Set.Table("subjects").Where("subject", c.Targets[0])
-		return fmt.Sprintf("the program %s, with a budget of %s %s. Its %.0f tests reveal %.0f faults",
+		return fmt.Sprintf("the subject %s, with a budget of %s %s. Its %.0f tests reveal %.0f faults",
 			c.Targets[0], amount(least), c.Cost, subject.Numbers("tests")[0], subject.Numbers("revealed")[0])
 	}
 	subjects := fmt.Sprintf("%d subjects", len(c.Targets))
@@ -79,10 +79,11 @@ func (c Composer) Findings() []string {
 		if best.Len() == 0 {
 			continue
 		}
-		name, text := best.Texts("strategy")[0], ""
+		name := best.Texts("strategy")[0]
+		text := "The strategy " + name
 		if best.Len() > 1 {
-			text = fmt.Sprintf("Of the strategies that %s, %s has the largest area, so it finds faults earliest. It", l.who, name)
-		} else if text = "The strategy " + name; i+1 < len(leagues) { // it has no rival that knows as much
+			text = fmt.Sprintf("Of the strategies that %s, %s has the largest area, the measure of how early faults are found. It", l.who, name)
+		} else if i+1 < len(leagues) { // it has no rival that knows as much
 			best.Append(c.best(leagues[i+1].kinds...))
 		}
 		findings = append(findings, text+c.beside(best))
@@ -113,17 +114,19 @@ func (c Composer) beside(best *results.Table) string {
 
 // relation words the test of one strategy's area against another's.
 func (c Composer) relation(a, b string) string {
-	pairs, measure := c.Set.Table("comparisons"), trial.Area
+	pairs, measure, unit, scale := c.Set.Table("comparisons"), trial.Area, "faults", 1.0
 	if len(c.Targets) > 1 {
-		pairs, measure = c.Set.Table("overall_comparisons"), "area_share"
+		pairs, measure, unit, scale = c.Set.Table("overall_comparisons"), "area_share", "percentage points", 100
 	}
 	pair := against(pairs.Where("measure", measure), a).Where("b", b)
 	if math.IsNaN(pair.Numbers("low")[0]) {
 		return ""
 	}
-	show := func(column string) string { return pair.Column(column).Display(0) }
-	return fmt.Sprintf(" In area, %s (difference %s, 95%% interval %s to %s).",
-		verdict.Relation(pair.Texts("relation")[0]).Sentence(a, b), show("difference"), show("low"), show("high"))
+	// Enough decimals to show the interval's width.
+	decimals := int(min(max(1-math.Floor(math.Log10(scale*(pair.Numbers("high")[0]-pair.Numbers("low")[0]))), 2), 6))
+	show := func(column string) string { return verdict.Decimal(scale*pair.Numbers(column)[0], decimals) }
+	return fmt.Sprintf(" In area, %s: the difference is %s %s, with a 95%% interval of %s to %s.",
+		verdict.Relation(pair.Texts("relation")[0]).Sentence(a, b), show("difference"), unit, show("low"), show("high"))
 }
 
 // against returns the comparisons that involve a strategy, turned so that it is a.

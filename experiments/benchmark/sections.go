@@ -79,9 +79,12 @@ func (c Composer) Overall() figures.Section {
 	s := figures.Section{Heading: "Over all subjects", Paragraphs: []string{fmt.Sprintf(
 		"Each of %.0f subjects counts once, with the mean of its sessions, and intervals are over subjects. Strategies of different kinds know different things, "+
 			"so compare each with others of its kind. Those that see the faults are references, which no tester could use.", ranks.Numbers("subjects")[0])}}
+	if slices.Contains(c.Setup.Strategies, strategy.Full) {
+		s.Paragraphs[0] += " `full` has a larger budget, so it is not ranked."
+	}
 	s.Tables = []figures.Table{{
 		Data: ranks, Headers: headers, Caption: "Each strategy over all subjects: mean ranks (1 is best), means, and the median saving over " + c.Baseline + ".",
-		View: View(withSavingText(ranks), "strategy", "kind", "rank_faults", "rank_area", "faults_share", percentage, percentage+"_low", percentage+"_high",
+		View: View(withSavingText(ranks), "strategy", "kind", "rank_area", "faults_share", "area_share", percentage, percentage+"_low", percentage+"_high",
 			"saving", "saving_low", "saving_high", "never_reached"),
 		Note: c.savingNote() + " Such subjects count as the lowest savings, and the column Never gives their number. The interval of a median needs six subjects; " +
 			"an end that falls on such a subject is undefined.",
@@ -99,8 +102,8 @@ func (c Composer) Overall() figures.Section {
 	if pairs := c.Set.Table("overall_comparisons"); pairs != nil {
 		s.Tables = append(s.Tables, figures.Table{
 			Data: pairs, Headers: headers, Caption: c.Leader + " against each other strategy, subject by subject.",
-			View: View(against(pairs.Where("measure", "faults_share", percentage), c.Leader), "measure", "b", "difference", "low", "high", "wins", "ties", "losses", "p", "p_holm", "relation"),
-			Note: c.relationNote("in one measure") + " Wins, ties and losses count subjects.",
+			View: View(against(pairs.Where("measure", "faults_share", "area_share"), c.Leader), "measure", "b", "difference", "low", "high", "wins", "ties", "losses", "p", "p_holm", "relation"),
+			Note: "Wins, ties and losses count subjects. " + c.relationNote("in one measure") + " It also compares APFD and APFDc.",
 		})
 	}
 	return s
@@ -122,14 +125,17 @@ func (c Composer) overallCurves() []figures.Figure {
 		chart.X, chart.XLabel, chart.PercentX = "cost", c.CostLabel(), false
 	}
 	all := []figures.Figure{{Name: "overall", Data: curves.Name, Chart: chart, Caption: "The share of faults found: the mean over subjects, with its 95% interval." + note}}
-	// Subjects differ far more than strategies do, which the paired difference removes. Single techniques would fill its scale.
-	singles := c.Set.Table("strategies").Where("kind", string(strategy.OneTechnique)).Distinct("strategy")
+	// Subjects differ far more than strategies do, which the paired difference removes. Weak single techniques would fill its scale.
+	order := c.best(string(strategy.OneTechnique), string(strategy.ChoosesTechniques), string(strategy.ChoosesTests))
+	weak := order.Filter(func(row int) bool { return row > slices.Index(order.Texts("strategy"), c.Baseline) })
+	singles := weak.Where("kind", string(strategy.OneTechnique)).Texts("strategy")
 	chart.Only = slices.DeleteFunc(slices.Clone(shown), func(name string) bool { return name == c.Baseline || slices.Contains(singles, name) })
 	if len(chart.Only) > 0 && slices.Contains(curves.Texts("strategy"), c.Baseline) {
 		chart.Y, chart.Low, chart.High, chart.YLabel = "difference", "difference_low", "difference_high", "Share of faults, less the baseline's"
 		chart.Rule = &figures.Rule{Label: c.Baseline}
 		all = append(all, figures.Figure{Name: "overall-difference", Data: curves.Name, Chart: chart,
-			Caption: "The share of faults found, less that of " + c.Baseline + " on the same subject: the mean over subjects, with its 95% interval." + fullCaveat(chart.Only)})
+			Caption: "The share of faults found, less that of " + c.Baseline + " on the same subject: the mean over subjects, with its 95% interval. Single techniques that trail it are left out." +
+				fullCaveat(chart.Only)})
 	}
 	return all
 }
@@ -144,8 +150,9 @@ func (c Composer) addRanks(s *figures.Section, ranks *results.Table) {
 	for row, measure := range friedman.Texts("measure") {
 		s.Figures = append(s.Figures, figures.Figure{
 			Name: "ranks-" + measure, Data: ranks.Name, Wide: ranks.Len() > mostRanksInAColumn,
-			Caption: fmt.Sprintf("Mean ranks by %s. Bars join strategies that Nemenyi's test at %g does not tell apart.", measure, c.Significance),
-			Chart:   figures.CriticalDifference{Table: ranks, Series: "strategy", Rank: "rank_" + measure, CD: friedman.Numbers("critical_difference")[row]},
+			Caption: fmt.Sprintf("Mean ranks by %s. Bars join strategies that Nemenyi's test at %g does not tell apart. "+
+				"It uses only ranks and allows for all pairs, so a paired test may still part two of them.", measure, c.Significance),
+			Chart: figures.CriticalDifference{Table: ranks, Series: "strategy", Rank: "rank_" + measure, CD: friedman.Numbers("critical_difference")[row]},
 		})
 	}
 }

@@ -107,6 +107,22 @@ func (o Outcomes) saving(r Outcome, baseline string) float64 {
 	return r.Saving(r.Pace, base.Outcome, base.Pace, o.Budget)
 }
 
+// areaShare returns the area as a share of the revealed faults. It leaves out any
+// part of the budget that no session can spend, where all curves are flat.
+func (o Outcomes) areaShare(r Outcome) float64 {
+	b := o.Budget
+	return (r.Mean(trial.Area)*b.Amount - r.Faults()*(b.Amount-b.Horizon)) / b.Horizon / float64(len(o.Revealed))
+}
+
+// Margin returns the difference in a measure that is a given share of the revealed faults. A
+// budget past the suite's end shrinks every difference in area, so it shrinks that margin too.
+func (o Outcomes) Margin(share float64, measure string) float64 {
+	if measure == trial.Area {
+		share *= o.Budget.Horizon / o.Budget.Amount
+	}
+	return share * float64(len(o.Revealed))
+}
+
 // The values of the column reached.
 const (
 	reached = "yes"
@@ -137,7 +153,7 @@ func (o Outcomes) strategies(baseline string) *results.Table {
 		row := AddEstimate(t.Row().Text(o.Name).Text(r.Name).Real(o.Budget.Amount), &r.Curve, last).
 			Real(math.Sqrt(stats.Variance(r.Sessions.Numbers(trial.Faults)))).Real(r.Mean(trial.Area)).Real(saving).
 			Int(r.Sessions.Len()).Text(string(r.Kind)).Int(r.Pace).Text(word).Text(baseline).Text(string(o.Cost)).Text(o.Group).
-			Real(area.Low).Real(area.High).Real(r.Mean(trial.Area) / revealed)
+			Real(area.Low).Real(area.High).Real(o.areaShare(r))
 		row = addShare(row, r.Faults(), r.Curve.Interval(last), revealed)
 		for _, measure := range []string{trial.APFD, trial.APFDc} {
 			row = addShare(row, r.Mean(measure), r.Interval(measure), 1)
@@ -208,7 +224,7 @@ func (o Outcomes) comparisons(margin float64) *results.Table {
 				family = append(family, d.Estimate)
 			}
 		}
-		addTests(rows, family, margin*float64(len(o.Revealed)))
+		addTests(rows, family, o.Margin(margin, measure))
 	}
 	return t
 }
@@ -283,7 +299,7 @@ func (t score) Run(c *work.Context) (pipeline.Scores, error) {
 		for _, r := range o.All {
 			saving, _ := ratio(o.saving(r, t.Baseline))
 			AddEstimate(table.Row().Text(o.Name).Text(r.Name).Real(o.Budget.Amount), &r.Curve, r.Curve.Len()-1).
-				Real(r.Mean(trial.Area)).Real(r.Mean(trial.Alpha)).Real(r.Mean(trial.Area) / float64(len(o.Revealed))).
+				Real(r.Mean(trial.Area)).Real(r.Mean(trial.Alpha)).Real(o.areaShare(r)).
 				Real(r.Mean(trial.APFD)).Real(r.Mean(trial.APFDc)).Real(saving)
 			scores.Samples, scores.Groups = append(scores.Samples, r.Sample(trial.Faults)), append(scores.Groups, o.Group)
 			scores.Streams = append(scores.Streams, target.resampling(r.Name, r.Name, trial.Faults))

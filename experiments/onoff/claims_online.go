@@ -58,7 +58,7 @@ func (a *analysis) evidenceOf(r reading, means *results.Table) (all []evidence) 
 		}
 		sessions, own := t.Outcomes(a.c), means.Where("subject", t.Name)
 		e := evidence{name: t.Name, overall: benchmark.NewOverall(own, own.Texts("strategy")), sessions: &sessions, oneFault: 1}
-		e.margin, e.techniques = a.Margin*float64(len(sessions.Revealed)), slices.DeleteFunc(slices.Clone(techniques), func(name string) bool { return !e.ran(name) })
+		e.margin, e.techniques = a.Margin, slices.DeleteFunc(slices.Clone(techniques), func(name string) bool { return !e.ran(name) })
 		if all = append(all, e); t.Name == a.paper.Target {
 			slices.Reverse(all)
 			slices.Reverse(all[1:])
@@ -67,7 +67,7 @@ func (a *analysis) evidenceOf(r reading, means *results.Table) (all []evidence) 
 	if together {
 		all = append(all, evidence{
 			name: fmt.Sprintf("%d subjects", len(r.Targets)), overall: benchmark.NewOverall(means, means.Distinct("strategy")),
-			techniques: techniques, margin: 100 * a.Margin, oneFault: 100. / paperFaults,
+			techniques: techniques, margin: a.Margin, oneFault: 100. / paperFaults,
 		})
 	}
 	return all
@@ -226,7 +226,7 @@ func (j *judgement) bestTechnique(e evidence, paper string) {
 		r, _ := e.sessions.Of(name)
 		measured = append(measured, name+" "+verdict.Decimal(r.Faults(), 2))
 	}
-	if lead := e.contest(order[0], order[1], trial.Faults); !(lead.Low > 0) && slices.Contains(order[:2], paper) {
+	if lead := e.contest(order[0], order[1], trial.Faults); verdict.Relate(lead.Estimate, 0) != verdict.Leads && slices.Contains(order[:2], paper) {
 		j.skip(claim, fmt.Sprintf("the data do not tell %s and %s apart", order[0], order[1]))
 		return
 	}
@@ -293,8 +293,8 @@ func strategyControls(r reading, all []evidence) (controls verdict.Controls) {
 				c, what := e.contest(strategy.OnOff, other, measure), map[string]string{trial.Faults: "final faults", trial.Area: "area"}[measure]
 				control := verdict.Control{
 					Control:  fmt.Sprintf("on-off against %s, in %s", other, what),
-					Measured: fmt.Sprintf("difference %s, with a margin of %.2f", verdict.Signed(c.Difference), e.margin),
-					Outcome:  verdict.Relate(c.Estimate, e.margin).Sentence(strategy.OnOff, other), Evidence: e.links("")[1:],
+					Measured: fmt.Sprintf("difference %s, with a margin of %.2f", verdict.Signed(c.Difference), e.marginOf(measure)),
+					Outcome:  verdict.Relate(c.Estimate, e.marginOf(measure)).Sentence(strategy.OnOff, other), Evidence: e.links("")[1:],
 				}
 				if len(r.Targets) > 1 {
 					control.Control = e.prefix(control.Control)
@@ -333,8 +333,11 @@ func mainFinding(r reading, e evidence) string {
 	own, related := "", map[verdict.Relation][]string{}
 	for _, rival := range rivals {
 		c := e.contest(strategy.OnOff, rival, trial.Faults)
-		relation := verdict.Relate(c.Estimate, e.margin)
-		own, related[relation] = c.first, append(related[relation], fmt.Sprintf("%s (%s)", rival, c.second))
+		relation, theirs := verdict.Relate(c.Estimate, e.marginOf(trial.Faults)), c.second
+		if e.sessions == nil && c.subjects < len(e.overall.Subjects) {
+			theirs += fmt.Sprintf(" to On-Off's %s, on the %d subjects where both ran", c.first, c.subjects)
+		}
+		own, related[relation] = c.first, append(related[relation], fmt.Sprintf("%s (%s)", rival, theirs))
 	}
 	var parts []string
 	for _, relation := range []verdict.Relation{verdict.Leads, verdict.Level, verdict.Unclear, verdict.Trails} {
@@ -345,11 +348,11 @@ func mainFinding(r reading, e evidence) string {
 	holds, counted := "holds only in part", own+" faults"
 	if n := len(related[verdict.Leads]); n == len(rivals) {
 		holds = "holds"
-	} else if n == 0 {
+	} else if n == 0 || related[verdict.Trails] != nil {
 		holds = "does not hold"
 	}
 	if e.sessions == nil {
-		counted = own + " of the faults, as a mean over subjects"
+		counted = verdict.Decimal(e.mean(strategy.OnOff, trial.Faults), 1) + "% of the faults, as a mean over subjects"
 	}
 	return fmt.Sprintf("The paper's main claim is that On-Off finds more faults than each technique alone, and than picking a technique at random (all-ran). "+
 		"%s: On-Off ends with %s. %s", e.prefix("that "+holds), counted, strings.Join(parts, " "))

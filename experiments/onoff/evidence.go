@@ -82,13 +82,20 @@ type evidence struct {
 	overall    benchmark.Overall
 	sessions   *benchmark.Outcomes // nil for several subjects
 	techniques []string            // that ran alone
-	// margin is the difference within which two strategies are level, and oneFault
-	// what stands for the paper's one fault. Both are in the unit of a contest.
-	margin, oneFault float64
+	margin     float64             // the share of the faults within which two strategies are level
+	oneFault   float64             // what stands for the paper's one fault, in the unit of a contest
 }
 
 func (e evidence) ran(names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(e.overall.Strategies, name) })
+}
+
+// marginOf returns the margin in a measure.
+func (e evidence) marginOf(measure string) float64 {
+	if e.sessions == nil {
+		return 100 * e.margin
+	}
+	return e.sessions.Margin(e.margin, measure)
 }
 
 // mean returns a column of means, averaged over the subjects.
@@ -103,6 +110,7 @@ type contest struct {
 	stats.Difference
 	first, second string // their means, in words
 	effect        string
+	subjects      int // on which both ran, if there are several
 }
 
 func (e evidence) contest(a, b, measure string) contest {
@@ -110,7 +118,7 @@ func (e evidence) contest(a, b, measure string) contest {
 		first, _ := e.sessions.Of(a)
 		second, _ := e.sessions.Of(b)
 		d := e.sessions.Subtract(first, second, measure)
-		return contest{d, verdict.Decimal(first.Mean(measure), 2), verdict.Decimal(second.Mean(measure), 2), "A12 " + verdict.Decimal(d.A12, 2)}
+		return contest{d, verdict.Decimal(first.Mean(measure), 2), verdict.Decimal(second.Mean(measure), 2), "A12 " + verdict.Decimal(d.A12, 2), 0}
 	}
 	first, second := e.overall.Values(a, measure), e.overall.Values(b, measure)
 	for i := range first {
@@ -123,7 +131,7 @@ func (e evidence) contest(a, b, measure string) contest {
 		return verdict.Decimal(mean, 1) + "%"
 	}
 	d := benchmark.SubtractBySubject(first, second)
-	return contest{d.Difference, percent(first), percent(second), fmt.Sprintf("ahead on %d subjects and behind on %d", d.Wins, d.Losses)}
+	return contest{d.Difference, percent(first), percent(second), fmt.Sprintf("ahead on %d of %d subjects and behind on %d", d.Wins, d.Subjects(), d.Losses), d.Subjects()}
 }
 
 // words states a contest in full. What is counted is a plural, such as "faults".

@@ -177,7 +177,7 @@ func (c composer) readings() figures.Section {
 		Paragraphs: []string{"Each reading changes the experiment, and the claims about strategies are judged again. The last section lists the changes."},
 		Tables: []figures.Table{{
 			Data: t, View: t.Pivot("reading", "verdict", "claim"), Caption: "Verdicts under each reading.",
-			Note: "The CSV file gives the measurements behind each verdict. Here α and the first allocation are those of each reading's own models.",
+			Note: "The CSV file gives the measurements behind each verdict.",
 		}},
 	}
 }

@@ -106,7 +106,7 @@ func (c composer) wilcoxon(t *results.Table) figures.Table {
 	return figures.Table{
 		Data: t, View: benchmark.View(shown, "subject", "features", "a", "b", "p", "p_corrected_t", "result", "paper_result"), Headers: learnerHeaders,
 		Caption: fmt.Sprintf("The learners' Balance compared split by split on the predicting program, at %g.", c.cfg.Settings.Significance),
-		Note: "B: better, W: worse, 0: equivalent, by Wilcoxon's test. Overlapping splits make that test too eager; " +
+		Note: "B: better, W: worse, 0: no significant difference, by Wilcoxon's test. Overlapping splits make that test find differences too often; " +
 			"the corrected resampled t-test allows for them. The CSV file has every program.",
 	}
 }

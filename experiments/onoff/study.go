@@ -90,7 +90,7 @@ func (s *Study) rereadsAbsentProgram() bool {
 	}
 	hasTarget := slices.ContainsFunc(s.Targets, func(t benchmark.TargetEntry) bool { return names(t.Subject, s.Paper.Target) })
 	hasNearest := slices.ContainsFunc(s.History, func(h benchmark.HistoryEntry) bool { return names(h.Subject, s.Paper.Nearest) })
-	return s.Pools[s.Paper.Target] != nil && !hasTarget || s.Predictor != "" && s.Predictor == s.Paper.Nearest && !(hasTarget && hasNearest)
+	return s.Pools[s.Paper.Target] != nil && !hasTarget || s.Predictor != "" && s.Predictor == s.Paper.Nearest && (!hasTarget || !hasNearest)
 }
 
 // Report implements pipeline.Plan.

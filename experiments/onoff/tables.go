@@ -118,6 +118,9 @@ func (a *analysis) verdicts(online []results.Set) results.Set {
 	for i, r := range a.Readings {
 		judged[i] = a.judge(r, online[i])
 		for _, c := range judged[i].claims {
+			if c.Claim == alphaClaim || c.Claim == allocationClaim { // the table claims may judge these by another reading
+				c.Claim += ", with the reading's own models"
+			}
 			if len(a.Readings) > 1 {
 				readings.Row().Text(c.Claim).Text(r.Name).Text(c.Measured).Text(string(c.Verdict))
 			}
@@ -147,6 +150,9 @@ func (a *analysis) notes() (notes []benchmark.Note) {
 		case 1:
 			notes = append(notes, benchmark.Notef("The first session on %s has one failure, too few to cross-validate.", past.Name))
 		}
+	}
+	if target, own := a.paperTarget(); own && target.Cost != session.Executions {
+		notes = append(notes, benchmark.Notef(`The paper charges an execution for each fault found on %s, but this run charges %s. Its rule is cost = "executions".`, target.Name, target.Cost))
 	}
 	switch target, own := a.paperTarget(); {
 	case a.paper.Target == "":

@@ -32,6 +32,21 @@ func (s Sample) clusters() []Cluster {
 	return clusters
 }
 
+// noise returns the variance that the variation within clusters gives to the sample's mean.
+func (s Sample) noise() float64 {
+	if s.Clusters == nil || len(s.Clusters) > 0 && math.IsNaN(s.Clusters[0]) {
+		return Variance(s.Values) / float64(len(s.Values))
+	}
+	squares, df, from := 0.0, 0, 0
+	for _, c := range s.clusters() {
+		if c.N > 1 {
+			squares, df = squares+Variance(s.Values[from:from+c.N])*float64(c.N-1), df+c.N-1
+		}
+		from += c.N
+	}
+	return squares / float64(max(df, 1)*len(s.Values))
+}
+
 // A Difference is one treatment's mean less another's, with the size of the effect.
 type Difference struct {
 	Estimate
@@ -39,11 +54,13 @@ type Difference struct {
 }
 
 // Subtract compares two samples that share at most their clusters, by [BootstrapDifference].
+// A few clusters can agree by chance, so the standard error is never taken as less than
+// the variation within clusters alone gives.
 func Subtract(a, b Sample, rng *rand.Rand) Difference {
 	d := Difference{BootstrapDifference(a.clusters(), b.clusters(), rng), A12(a.Values, b.Values)}
 	first, _ := Mean(a.Values)
 	second, _ := Mean(b.Values)
-	d.Mean = first - second // without the rounding of sums by cluster
+	d.Estimate = NewEstimate(first-second, max(d.StandardError, math.Sqrt(a.noise()+b.noise())), d.DF)
 	return d
 }
 

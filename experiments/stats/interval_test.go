@@ -2,6 +2,7 @@ package stats
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 )
 
@@ -15,7 +16,7 @@ func TestEstimatesAgreeWithSciPy(t *testing.T) {
 		"Wilson's high":  {WilsonInterval(0.15, 20).High, 0.3604188647407569},
 		"high with none": {WilsonInterval(0, 20).High, 0.16112515805281935},
 	} {
-		if !(math.Abs(c[0]-c[1]) < 1e-12) {
+		if math.IsNaN(c[0]) || math.Abs(c[0]-c[1]) > 1e-12 {
 			t.Errorf("%s: got %v, want %v", name, c[0], c[1])
 		}
 	}
@@ -46,5 +47,14 @@ func TestMedianInterval(t *testing.T) {
 	}
 	if got := MedianInterval([]float64{1, 2, 3, 4, 5}); !math.IsNaN(got.Low) {
 		t.Errorf("five values give %v", got)
+	}
+}
+
+func TestClustersThatAgreeByChanceDoNotShrinkTheError(t *testing.T) {
+	clusters := []float64{1, 1, 2, 2}
+	a, b := Sample{[]float64{0, 10, 20, 30}, clusters}, Sample{[]float64{1, 11, 31, 21}, clusters}
+	// Both clusters differ by exactly 1, but each sample has a variance of 50 within them.
+	if d := Subtract(a, b, rand.New(rand.NewPCG(1, 1))); d.Mean != -1 || d.StandardError != 5 {
+		t.Errorf("got %+v", d)
 	}
 }

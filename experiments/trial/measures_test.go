@@ -59,12 +59,16 @@ func TestMeasuresOfWorkedExamples(t *testing.T) {
 		{"run times", timed, "ABCDE", session.Seconds, 10, map[string]float64{APFDc: (2*9.5 + 2*8 + 3*6.5 + 3*2.5) / 100, Area: (2*9 + 2*7 + 3*6) / 10.}},
 		{"run times, charged in tests", timed, "ABCDE", session.Tests, 5, map[string]float64{APFDc: 0.62}},
 		{"a test that does not fit", timed, "ABCED", session.Seconds, 8, map[string]float64{Faults: 7, APFDc: (2*7.5 + 2*6 + 3*4.5) / 80}},
+		// The unit that the budget is not in keeps the whole suite as its scale.
+		{"seconds within a budget of tests", timed, "AB", session.Tests, 3, map[string]float64{APFDc: (2*9.5 + 2*8) / 100}},
+		{"and with a useless test after", timed, "ABD", session.Tests, 3, map[string]float64{APFDc: (2*9.5 + 2*8) / 100}},
+		{"tests within a budget of seconds", timed, "ABD", session.Seconds, 4, map[string]float64{APFD: (2*4.5 + 2*3.5) / 50}},
 		{"nothing fits", timed, "E", session.Seconds, 4, map[string]float64{Faults: 0, APFD: 0, APFDc: 0, FirstFailure: 4}},
 		{"a slow first test", timed, "EA", session.Seconds, 9, map[string]float64{FirstFailure: 5}},
 	} {
 		outcome := playFor(t, c.subject, inOrder(c.order), nil, NewBudget(c.cost, c.budget, c.subject), 2)
 		for measure, want := range c.want {
-			if got := outcome.Mean(measure); !(math.Abs(got-want) < 1e-12) && !(math.IsNaN(got) && math.IsNaN(want)) {
+			if got := outcome.Mean(measure); math.IsNaN(got) != math.IsNaN(want) || math.Abs(got-want) > 1e-12 {
 				t.Errorf("%s: %s is %v, want %v", c.name, measure, got, want)
 			}
 		}
@@ -84,7 +88,7 @@ func TestRandomOrderMeetsItsExactExpectations(t *testing.T) {
 	outcome := playFor(t, subject, strategy.Find(session.Random), []string{session.Random}, budget, repetitions)
 	// Twice the 95% interval is missed once in ten thousand.
 	check := func(what string, interval stats.Interval, want float64) {
-		if half := (interval.High - interval.Low) / 2; !(interval.Low-half <= want && want <= interval.High+half) {
+		if half := (interval.High - interval.Low) / 2; math.IsNaN(half) || want < interval.Low-half || want > interval.High+half {
 			t.Errorf("%s: %v is far from %v", what, interval, want)
 		}
 	}

@@ -42,17 +42,17 @@ const (
 // A recorder sums up sessions, one batch at a time.
 type recorder struct {
 	*Trial
-	sessions                *results.Table
-	finished                stored // the earlier batches
-	batch                   [seriesCount]sums
-	revealed                []int32
-	survivalSteps           []int // none if the faults get no curves of their own
-	suiteSeconds, suiteCost float64
+	sessions      *results.Table
+	finished      stored // the earlier batches
+	batch         [seriesCount]sums
+	revealed      []int32
+	survivalSteps []int // none if the faults get no curves of their own
+	suiteSeconds  float64
 }
 
 func newRecorder(t *Trial) *recorder {
 	r := &recorder{Trial: t, sessions: NewSessions(), revealed: Revealed(t.Subject)}
-	r.suiteSeconds, r.suiteCost = session.Seconds.OfSuite(&t.Subject.Suite), t.Budget.Cost.OfSuite(&t.Subject.Suite)
+	r.suiteSeconds = session.Seconds.OfSuite(&t.Subject.Suite)
 	if len(r.revealed) <= t.SurvivalFaults {
 		r.survivalSteps = t.Budget.SurvivalSteps()
 	}
@@ -141,11 +141,11 @@ func (r *recorder) recordFinds(row results.Row, finds []session.Find) results.Ro
 //	APFD  = Σ (n − TFᵢ + ½) / (n·m)
 //	APFDc = Σ (T − the time at the middle of test TFᵢ) / (T·m)
 //
-// over the faults that were found. If the budget covers the suite, n and T are the
-// suite's tests and seconds, and these are the measures of Rothermel and others
-// (1999) and of Elbaum and others (2001). Otherwise they are normalised as by Qu
-// and others (2007): the one in the budget's unit is the budget, and the other is
-// what the session ran.
+// over the faults that were found. With n and T the suite's tests and seconds,
+// these are the measures of Rothermel and others (1999) and of Elbaum and others
+// (2001). If the budget ends first, it replaces the one that is in its unit, as Qu
+// and others (2007) normalise APFD. Neither depends on what a session ran, so that
+// running useless tests cannot raise a score.
 func (r *recorder) percentages(played session.Played) (apfd, apfdc float64) {
 	suite := &r.Subject.Suite
 	var tests, seconds, positions, middles float64
@@ -160,16 +160,14 @@ func (r *recorder) percentages(played session.Played) (apfd, apfdc float64) {
 		positions += float64(e.NewFaults) * (tests - 0.5)
 		middles += float64(e.NewFaults) * (seconds - took/2)
 	}
-	switch budget := r.Budget.Amount * float64(r.Pace); {
-	case budget >= r.suiteCost:
-		tests, seconds = float64(suite.Size), r.suiteSeconds
-	case r.Budget.Cost == session.Seconds:
-		seconds = budget
-	default:
-		tests = budget
+	tests, seconds = float64(suite.Size), r.suiteSeconds
+	if budget := r.Budget.Amount * float64(r.Pace); r.Budget.Cost == session.Seconds {
+		seconds = min(seconds, budget)
+	} else {
+		tests = min(tests, budget)
 	}
 	found, faults := float64(len(played.Finds)), float64(len(r.revealed))
-	apfd, apfdc = (found-session.Ratio(positions, tests))/faults, (found-session.Ratio(middles, seconds))/faults
+	apfd, apfdc = (found-positions/tests)/faults, (found-middles/seconds)/faults
 	if suite.Seconds == nil {
 		apfdc = math.NaN()
 	}
