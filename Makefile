@@ -1,4 +1,4 @@
-.PHONY: reproduce replicate benchmark build dist test lint
+.PHONY: reproduce replicate benchmark tune build dist test lint
 
 reproduce: build
 	bin/onoff run paper
@@ -13,6 +13,9 @@ replicate: build
 
 benchmark: build
 	bin/onoff run benchmark
+
+tune: build
+	bin/onoff run tune
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/onoff ./cmd/onoff

@@ -207,9 +207,14 @@ func (st *state) makeUpTests(log *datasets.Log, techniques []string, count int) 
 		st.rows[i].Test = int32(i)
 		add(int(st.rows[i].Technique), e.Test)
 	}
+	// The pools get one size, since their true sizes are unknown.
+	logged := 0
+	for _, pool := range s.Suite.Pools {
+		logged = max(logged, len(pool.Tests))
+	}
 	for technique, name := range techniques {
 		s.Suite.Pools[technique].Name = name
-		for range max(count, fewestToCome) {
+		for len(s.Suite.Pools[technique].Tests) < logged+max(count, fewestToCome) {
 			add(technique, "")
 		}
 	}

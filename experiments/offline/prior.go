@@ -72,6 +72,12 @@ func (l Lesson) Prior() (*Prior, error) {
 	return p, err
 }
 
+// Knows reports whether any session of the history used the technique.
+func (p *Prior) Knows(technique string) bool {
+	_, known := p.rates[table.Key(technique)]
+	return known
+}
+
 // DetectionRates returns each technique's failures per test over the whole history.
 func (p *Prior) DetectionRates(techniques []string) []float64 {
 	rates := make([]float64, len(techniques))

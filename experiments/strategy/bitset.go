@@ -19,6 +19,8 @@ func (b bitset) add(i int) { b[uint(i)/wordBits] |= 1 << (uint(i) % wordBits) }
 
 func (b bitset) has(i int) bool { return b[uint(i)/wordBits]&(1<<(uint(i)%wordBits)) != 0 }
 
+func (b bitset) size() int { return b.shared(b) }
+
 // shared counts the members of both sets.
 func (b bitset) shared(other bitset) int {
 	n := 0

@@ -107,12 +107,3 @@ func unusedOf(tests []int32, t *session.Tester) int32 {
 		}
 	}
 }
-
-// anyUnused draws uniformly from the suite's unused tests. There must be one.
-func anyUnused(t *session.Tester) int32 {
-	for {
-		if test := int32(t.Rand.IntN(t.Suite.Size)); !t.Used(test) {
-			return test
-		}
-	}
-}

@@ -9,10 +9,11 @@ import (
 
 // Limits on a list of suspects.
 const (
-	leastSuspects  = 1536
-	mostListBits   = 1 << 30 // profiles times suspects
-	reachingKept   = 64      // for each suspect
-	narrowingTries = 30
+	leastSuspects    = 1536
+	suspectsPerBlock = 2
+	mostListBits     = 1 << 30 // profiles times suspects
+	reachingKept     = 64      // for each suspect
+	narrowingTries   = 30
 )
 
 // A suspectList is a list of imagined faults. Each lies in one block, and
@@ -31,12 +32,12 @@ type suspect [4]int32
 // traits holds, for each block and then each pool, the profiles that have it.
 type traits struct {
 	bitMatrix
-	profiles, blocks, all int
+	blocks, all int
 }
 
 func newTraits(suite *datasets.Suite, p *profiles) traits {
-	t := traits{profiles: len(p.tests), blocks: suite.Blocks, all: suite.Blocks + len(suite.Pools)}
-	t.bitMatrix = newBitMatrix(t.all, t.profiles)
+	t := traits{blocks: suite.Blocks, all: suite.Blocks + len(suite.Pools)}
+	t.bitMatrix = newBitMatrix(t.all, len(p.tests))
 	for profile := range p.tests {
 		for _, block := range p.set(profile) {
 			t.row(int(block)).add(profile)
@@ -50,23 +51,21 @@ func newTraits(suite *datasets.Suite, p *profiles) traits {
 	return t
 }
 
-// suspectWords returns the length of a list, in words: enough for every block
-// to have a suspect with each number of conditions, if memory allows.
-func (p ScoutParameters) suspectWords(t traits) int {
-	return wordsFor(max(min((p.Conditions+1)*t.blocks, mostListBits/t.profiles), leastSuspects))
+// suspectWords returns the length of a list, in words.
+func (m *faultModel) suspectWords() int {
+	return wordsFor(max(min(suspectsPerBlock*m.blocks, mostListBits/len(m.tests)), leastSuspects))
 }
 
-func (p ScoutParameters) imagine(t traits, rng *rand.Rand) *suspectList {
-	suspects := make([]suspect, p.suspectWords(t)*wordBits)
+// imagine draws a list, in which each block has suspects in proportion to its size.
+func (m *faultModel) imagine(rng *rand.Rand) *suspectList {
+	t, suspects := m.traits, make([]suspect, m.suspectWords()*wordBits)
 	list := &suspectList{suspects: suspects}
-	sites := rng.Perm(t.blocks)
 	var reach sparseBitset
 	var reaching []int32
-	for i := range suspects {
-		site := int32(sites[i%t.blocks])
+	for i, site := range systematicSample(m.shares, len(suspects), rng) {
 		suspects[i] = suspect{site, site, site, site}
 		reach.set(t.row(int(site)))
-		for condition := range i * (p.Conditions + 1) / len(suspects) {
+		for condition := range min(1+i%max(m.Conditions, 1), m.Conditions) {
 			if trait, ok := t.divide(reach, rng); ok {
 				suspects[i][1+condition] = int32(trait)
 				reach.keep(t.row(trait))
@@ -75,13 +74,27 @@ func (p ScoutParameters) imagine(t traits, rng *rand.Rand) *suspectList {
 		reaching = reach.appendMembers(reaching[:0])
 		list.reaching.Append(thin(reaching, reachingKept, rng))
 	}
-	list.tabulate(t)
+	list.tabulate(t, len(m.tests))
 	return list
 }
 
+// systematicSample draws n indexes, each as often as its share says, give or take one.
+func systematicSample(shares []float32, n int, rng *rand.Rand) []int32 {
+	sample, order := make([]int32, n), rng.Perm(len(shares))
+	point, sum := rng.Float64(), float64(shares[order[0]])
+	for i := range sample {
+		for len(order) > 1 && sum*float64(n) < point+float64(i) {
+			order = order[1:]
+			sum += float64(shares[order[0]])
+		}
+		sample[i] = int32(order[0])
+	}
+	return sample
+}
+
 // tabulate works out the suspects that each profile reaches, a word of profiles at a time.
-func (l *suspectList) tabulate(t traits) {
-	l.reached = newBitMatrix(t.profiles, len(l.suspects))
+func (l *suspectList) tabulate(t traits, profiles int) {
+	l.reached = newBitMatrix(profiles, len(l.suspects))
 	for word := range t.width {
 		having := func(trait int32) uint64 { return t.words[int(trait)*t.width+word] }
 		rows := bitset(l.reached.words[word*wordBits*l.reached.width:])
@@ -116,40 +129,36 @@ func thin(values []int32, n int, rng *rand.Rand) []int32 {
 }
 
 // hiddenFaults holds the imagined faults that a session has not yet revealed.
-// Each suspect stands for three. A test that reaches it always reveals the easy
-// one, the medium one with a chance of 2^-halvings, and the hard one with the
-// square of that.
+// Each suspect stands for two. A test that reaches it always reveals the certain
+// one, and the unlikely one with a chance of 2^-halvings.
 type hiddenFaults struct {
-	easy, medium, hard bitset
-	halvings           int
+	certain, unlikely bitset
+	halvings          int
+	unit              float64 // the yield of one unlikely fault
 }
 
 func newHiddenFaults(words int, halvings int) hiddenFaults {
-	return hiddenFaults{fullBitset(words), fullBitset(words), fullBitset(words), halvings}
+	return hiddenFaults{fullBitset(words), fullBitset(words), halvings, 1 / float64(words*wordBits<<halvings)}
 }
 
-// yield is in proportion to the number of faults that a test is expected to
-// reveal.
-func (h *hiddenFaults) yield(reached bitset) int {
-	easy, medium, hard := h.easy[:len(reached)], h.medium[:len(reached)], h.hard[:len(reached)]
-	easyFaults, mediumFaults, hardFaults := 0, 0, 0
+// yield returns the faults that a test is expected to reveal, over the number of suspects.
+func (h *hiddenFaults) yield(reached bitset) float64 {
+	certain, unlikely := h.certain[:len(reached)], h.unlikely[:len(reached)]
+	certainFaults, unlikelyFaults := 0, 0
 	for i, word := range reached {
-		easyFaults += bits.OnesCount64(word & easy[i])
-		mediumFaults += bits.OnesCount64(word & medium[i])
-		hardFaults += bits.OnesCount64(word & hard[i])
+		certainFaults += bits.OnesCount64(word & certain[i])
+		unlikelyFaults += bits.OnesCount64(word & unlikely[i])
 	}
-	return (easyFaults<<h.halvings+mediumFaults)<<h.halvings + hardFaults
+	return float64(certainFaults<<h.halvings+unlikelyFaults) * h.unit
 }
 
 // run clears the faults that a test would have revealed.
 func (h *hiddenFaults) run(reached bitset, rng *rand.Rand) {
-	mediumFaults, hardFaults := sparseBits(h.halvings, rng), sparseBits(2*h.halvings, rng)
-	easy, medium, hard := h.easy[:len(reached)], h.medium[:len(reached)], h.hard[:len(reached)]
+	revealed := sparseBits(h.halvings, rng)
 	for i, word := range reached {
-		easy[i] &^= word
+		h.certain[i] &^= word
 		// One draw, rotated, serves every word: each bit has the same chance.
-		medium[i] &^= word & bits.RotateLeft64(mediumFaults, i)
-		hard[i] &^= word & bits.RotateLeft64(hardFaults, i)
+		h.unlikely[i] &^= word & bits.RotateLeft64(revealed, i)
 	}
 }
 
@@ -166,8 +175,8 @@ func sparseBits(halvings int, rng *rand.Rand) uint64 {
 func (h *hiddenFaults) unreached(rng *rand.Rand) (int, bool) {
 	const tries = 8
 	for range tries {
-		from := rng.IntN(len(h.easy) * wordBits)
-		if word := h.easy[from/wordBits]; word != 0 {
+		from := rng.IntN(len(h.certain) * wordBits)
+		if word := h.certain[from/wordBits]; word != 0 {
 			bit := (from + bits.TrailingZeros64(bits.RotateLeft64(word, -from))) % wordBits
 			return from/wordBits*wordBits + bit, true
 		}

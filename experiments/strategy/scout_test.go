@@ -5,6 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
+	"onoff/datasets"
+	"onoff/experiments/offline"
+	"onoff/experiments/session"
 	"onoff/experiments/stream"
 )
 
@@ -32,10 +37,166 @@ func TestHiddenFaultsAreRevealedAtTheirChances(t *testing.T) {
 		for range runs {
 			d.run(reached, rng)
 		}
-		mean += float64(d.yield(reached)) / (words * wordBits * trials)
+		mean += d.yield(reached) / trials
 	}
-	if want := 8*math.Pow(7.0/8, runs) + math.Pow(63.0/64, runs); math.Abs(mean-want) > 0.05 {
-		t.Errorf("yield of a suspect = %.3f, want %.3f", mean, want)
+	if want := math.Pow(7.0/8, runs) / 8; math.Abs(mean/want-1) > 0.02 {
+		t.Errorf("yield of a suspect = %.4f, want %.4f", mean, want)
+	}
+}
+
+func TestSystematicSampleFollowsTheShares(t *testing.T) {
+	shares := []float32{0.5, 0.001, 0.3, 0.199}
+	for seed := range int64(50) {
+		counts := make([]float32, len(shares))
+		sample := systematicSample(shares, 64, stream.Seed(seed).Rand())
+		for _, i := range sample {
+			counts[i]++
+		}
+		for i, share := range shares {
+			if len(sample) != 64 || math.Abs(float64(counts[i]-64*share)) > 1 {
+				t.Fatalf("counts %v", counts)
+			}
+		}
+	}
+}
+
+func TestScoreboardKeepsTheHighestOnTop(t *testing.T) {
+	rng := stream.Seed(1).Rand()
+	for profiles := 1; profiles < 20; profiles++ {
+		scores := make([]float64, profiles)
+		board := newScoreboard(profiles, func(profile int) float64 {
+			scores[profile] = rng.Float64()
+			return scores[profile]
+		})
+		for range 50 {
+			if got, want := board.top().profile(), slices.Index(scores, slices.Max(scores)); got != want {
+				t.Fatalf("top is %d, want %d of %v", got, want, scores)
+			}
+			profile := rng.IntN(profiles)
+			scores[profile] = math.Exp(20 * rng.NormFloat64() / 3)
+			board.put(profile, newEntry(scores[profile], profile))
+		}
+	}
+}
+
+func never(int, int) bool { return false }
+
+func own(test, member int) bool { return test == member }
+
+// timed gives the target a budget in seconds.
+func timed(target *target, seconds []float64, budget float64) *target {
+	target.Subject.Suite.Seconds, target.Cost, target.Budget = seconds, session.Seconds, budget
+	return target
+}
+
+// shareRun returns the share of scout's tests, over some sessions, that are from first to before end.
+func shareRun(target *target, prior *offline.Prior, first, end int32) float64 {
+	start, inside, all := scout.Prepare(target.Setting), 0.0, 0.0
+	for seed := range int64(50) {
+		_, log := target.play(func(_ *offline.Prior, key stream.Key) session.Chooser { return start(prior, key) }, seed)
+		for _, test := range testsRun(log) {
+			if all++; test >= first && test < end {
+				inside++
+			}
+		}
+	}
+	return inside / all
+}
+
+func TestScoutCountsElementsAndSeconds(t *testing.T) {
+	subject := madeUp(4, 4, 0, own, never)
+	subject.Suite.BlockSizes = []int32{10, 1000, 1, 100}
+	if got := newTarget(t, subject, 4).order(scout, 1); !slices.Equal(got[:2], []int32{1, 3}) {
+		t.Errorf("in tests: %v", got)
+	}
+	if got := timed(newTarget(t, subject, 4), []float64{1, 1000, 0, 1}, 1002).order(scout, 1); !slices.Equal(got[:2], []int32{2, 3}) {
+		t.Errorf("in seconds: %v", got)
+	}
+}
+
+func TestScoutRunsTheShortestOfTestsThatLookAlikeAndAllThatFit(t *testing.T) {
+	for blocks := range 2 {
+		subject := madeUp(5, blocks, 0, func(int, int) bool { return true }, never)
+		if got := timed(newTarget(t, subject, 5), []float64{3, 9, 0, 1, 2}, 7).order(scout, 1); !slices.Equal(got, []int32{2, 3, 4, 0}) {
+			t.Errorf("%d blocks: %v", blocks, got)
+		}
+	}
+	// The test with by far the most elements never fits, and must not end the session.
+	subject := madeUp(3, 3, 0, own, never)
+	subject.Suite.BlockSizes = []int32{100_000, 1, 1}
+	if got := timed(newTarget(t, subject, 3), []float64{3, 1, 1}, 2).order(scout, 1); len(got) != 2 {
+		t.Errorf("ran %v", got)
+	}
+}
+
+func TestScoutGivesNoWeightToATestsPlace(t *testing.T) {
+	subject := madeUp(40, 40, 0, own, never)
+	subject.Suite.BlockSizes = slices.Repeat([]int32{1}, 40)
+	if share := shareRun(newTarget(t, subject, 10), nil, 0, 20); math.Abs(share-0.5) > 0.08 {
+		t.Errorf("the first half has %.2f of the tests", share)
+	}
+}
+
+// Each of 200 tests covers a block of its own. The first 100 reveal ten faults each, and the others none.
+func TestScoutLearnsWhichTestsFindFaults(t *testing.T) {
+	reveals := func(test, fault int) bool { return fault/10 == test }
+	for name, subject := range map[string]*datasets.Subject{
+		"from shared blocks": madeUp(200, 220, 1000, func(test, block int) bool { return block == test || block == 200+test/10 }, reveals),
+		"from pools":         madeUp(200, 200, 1000, own, reveals, poolOf("a", 0, 100), poolOf("b", 100, 200)),
+	} {
+		subject.Suite.BlockSizes = slices.Repeat([]int32{1}, subject.Suite.Blocks)
+		target := newTarget(t, subject, 100)
+		target.Cost = session.Tests
+		with := shareRun(target, nil, 0, 100)
+		target.Parameters.Scout.Learning = 0
+		if without := shareRun(target, nil, 0, 100); with < 0.75 || math.Abs(without-0.5) > 0.08 {
+			t.Errorf("%s: %.2f of the tests find faults, and %.2f without learning", name, with, without)
+		}
+	}
+}
+
+// pooled returns a target without coverage, whose pool a has the tests before split and b the others.
+func pooled(t *testing.T, split int32, faults int, reveals func(test, fault int) bool) *target {
+	target := newTarget(t, madeUp(2000, 0, faults, never, reveals, poolOf("a", 0, split), poolOf("b", split, 2000)), 100)
+	target.Techniques, target.Cost = target.Techniques[1:], session.Tests // not random
+	return target
+}
+
+func TestScoutWithoutCoverageCountsNewFaults(t *testing.T) {
+	// Every test fails, so only the counts tell the pools apart.
+	target := pooled(t, 1000, 6000, func(test, fault int) bool { return fault == test || fault >= 2000 && (fault-2000)/4 == test })
+	if share := shareRun(target, nil, 0, 1000); share < 0.9 {
+		t.Errorf("the richer pool has %.2f of the tests", share)
+	}
+}
+
+func TestScoutWithoutCoverageStartsFromSizesAndHistory(t *testing.T) {
+	history := func(rates map[string]float64) *offline.Prior {
+		prior, err := offline.Lesson{Rates: rates}.Prior()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return prior
+	}
+	for name, c := range map[string]struct {
+		split       int32
+		prior       *offline.Prior
+		least, most float64 // a's share
+	}{
+		"nothing is known":        {1000, nil, 0.45, 0.55},
+		"a is small":              {100, nil, 0.8, 0.99},
+		"a failed more":           {1000, history(map[string]float64{"a": 0.3, "b": 0.1}), 0.8, 0.99},
+		"a is new":                {1000, history(map[string]float64{"b": 0.1}), 0.45, 0.55},
+		"no test has ever failed": {1000, history(map[string]float64{"a": 0, "b": 0}), 0.45, 0.55},
+	} {
+		if share := shareRun(pooled(t, c.split, 0, never), c.prior, 0, c.split); share < c.least || share > c.most {
+			t.Errorf("%s: a has %.2f of the tests", name, share)
+		}
+	}
+	// Size and history both point to a, but only b finds faults.
+	misled := pooled(t, 200, 2000, func(test, fault int) bool { return test == fault && test >= 200 })
+	if share := shareRun(misled, history(map[string]float64{"a": 0.2, "b": 0.1}), 200, 2000); share < 0.6 {
+		t.Errorf("misled: b has %.2f of the tests", share)
 	}
 }
 
@@ -63,5 +224,21 @@ func TestScoutFindsOnOffsFaultsSooner(t *testing.T) {
 		if saving := testsNeeded(reference) / testsNeeded(target.meanCurve(scout.Prepare(target.Setting), key, 500)); saving < least {
 			t.Errorf("%s: saving %.2f, want %v", name, saving, least)
 		}
+	}
+}
+
+func TestScoutKeepsUpWithGreedyOnUnitTests(t *testing.T) {
+	const tests, blocks = 150, 400
+	rng := stream.Seed(1).Rand()
+	subject := madeUp(tests, blocks, 0, func(_, block int) bool { return rng.Float64() < 1/math.Sqrt(float64(1+10*block)) }, never)
+	// Each element is a fault, which every test that covers it reveals: the case that greedy is made for.
+	subject.Suite.BlockSizes, subject.Faults, subject.Reveals = slices.Repeat([]int32{1}, blocks), make([]string, blocks), subject.Suite.Covers
+	target := newTarget(t, subject, 40)
+	target.Cost = session.Tests
+	area := func(s Strategy) float64 {
+		return floats.Sum(target.meanCurve(s.For(subject, target.Setting), stream.Seed(1), 30))
+	}
+	if share := area(scout) / area(greedyCoverage); share < 0.97 {
+		t.Errorf("scout has %.3f of greedy's area", share)
 	}
 }

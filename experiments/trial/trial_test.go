@@ -158,7 +158,7 @@ func TestBatchesHoldEachRepetitionOnce(t *testing.T) {
 
 func TestSessionsDoNotDependOnTheOrderOfPlay(t *testing.T) {
 	subject := disjoint(40, 1, 2, 3)
-	subject.Suite.Blocks = 5
+	subject.Suite.Blocks, subject.Suite.BlockSizes = 5, []int32{1, 1, 1, 1, 1}
 	for test := range int32(40) {
 		subject.Suite.Covers.Append([]int32{test % 5})
 	}
