@@ -87,7 +87,7 @@ func TestHardCases(t *testing.T) {
 		"lang.go:44 (1 >> n)":                        "TestTypes",
 		"lang.go:48 (-c < -20.5)":                    "TestTypes",
 		"lang.go:56 (1 >> n)":                        "TestNames",
-		"lang.go:80 i -= 2":                          "FuzzEvens",
+		"lang.go:82 i -= 2":                          "FuzzEvens",
 		"tagged.go:5 (n / 3)":                        "TestExtra",
 		"order.go:12 (c.N - 1)":                      "ExampleLate",
 		"order.go:18 m[c.N] += c.Next()":             "ExampleUpdate",

@@ -17,10 +17,11 @@ func mutateCases() []benchmark {
 	for _, pkg := range []string{"encoding/csv", "net/mail", "text/scanner"} {
 		cases = append(cases, mutateCase(path.Base(pkg), "`"+pkg+"`", "", 10, pkg))
 	}
+	large := append([]string{"bufio", "container/ring", "encoding/base32", "slices", "text/scanner", "text/template/parse"}, stdlib.Corpus...)
 	// To keep gremlins' run short, both tools have one operator here. That also
 	// leaves onoff few mutants over which to spread its builds.
 	return append(cases,
-		mutateCase("large", "the corpus and `encoding/asn1` in one module, one operator", "boundary", 1, append([]string{"encoding/asn1"}, stdlib.Corpus...)...),
+		mutateCase("large", "21 standard packages in one module, one operator", "boundary", 1, large...),
 		mutateCase("slow", "`encoding/asn1`, whose tests take seconds, one operator", "negation", 1, "encoding/asn1"))
 }
 

@@ -24,9 +24,8 @@ const Module = "stdlib"
 // Corpus lists the packages of the bundled subjects. They were chosen for varied
 // size and kind, among those whose tests take well under a second.
 var Corpus = []string{
-	"bufio", "container/list", "encoding/base32", "encoding/base64", "encoding/binary", "encoding/csv", "encoding/hex",
-	"flag", "go/constant", "math/cmplx", "mime", "net/mail", "net/url", "path", "slices", "strconv",
-	"text/scanner", "text/tabwriter", "text/template/parse", "unicode/utf8",
+	"container/list", "encoding/base64", "encoding/binary", "encoding/csv", "encoding/hex", "flag", "go/constant", "math/cmplx",
+	"mime", "net/mail", "net/url", "path", "strconv", "text/tabwriter", "unicode/utf8",
 }
 
 // Some internal packages are tied to the runtime or to Go's own build. These
