@@ -181,7 +181,7 @@ func (m *module) build(ctx context.Context, dir string, packages []*testPackage,
 	for i, batch := range batches {
 		out := filepath.Join(dir, strconv.Itoa(i)) + string(filepath.Separator)
 		// Without tables for a debugger, as in "go test", linking takes half as long.
-		args := slices.Concat([]string{"test", "-c", "-o", out, "-vet=off", "-tags=" + m.tags}, m.linkerFlags(), flags, batch)
+		args := slices.Concat([]string{"test", "-c", "-o", out, "-vet=off"}, m.flags, m.linkerFlags(), flags, batch)
 		if _, err := m.goCommand(ctx, args...); err != nil {
 			return nil, err
 		}

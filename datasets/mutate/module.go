@@ -26,9 +26,9 @@ import (
 type module struct {
 	shown    string // the user's folder, as typed
 	dir      string
-	path     string // as in go.mod
-	language string // the version in go.mod, such as "go1.22"
-	tags     string
+	path     string   // as in go.mod
+	language string   // the version in go.mod, such as "go1.22"
+	flags    []string // for each build
 	settings goSettings
 	env      []string // for the go command
 }
@@ -63,7 +63,10 @@ func copyModule(ctx context.Context, dir string, tree *sandbox.Tree, scratch, ta
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, input.Errorf("", 0, "the go command is not on PATH: install Go, which builds the module's tests")
 	}
-	m := &module{shown: dir, dir: dir, tags: tags, env: os.Environ()}
+	m := &module{shown: dir, dir: dir, env: os.Environ()}
+	if tags != "" { // an empty flag would replace the tags in GOFLAGS
+		m.flags = []string{"-tags=" + tags}
+	}
 	settings, err := m.goCommand(ctx, "env", "-json")
 	if err != nil {
 		return nil, err
@@ -195,7 +198,7 @@ type sources struct {
 // loadSources type-checks the packages that the patterns match, and finds their mutants.
 func (m *module) loadSources(ctx context.Context, patterns []string) (*sources, error) {
 	loaded, err := packages.Load(&packages.Config{
-		Context: ctx, Dir: m.dir, Env: m.env, BuildFlags: []string{"-tags=" + m.tags},
+		Context: ctx, Dir: m.dir, Env: m.env, BuildFlags: m.flags,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo |
 			packages.NeedTypesSizes | packages.NeedModule,
 	}, patterns...)

@@ -147,6 +147,14 @@ func TestNeighbouringModules(t *testing.T) {
 	}
 }
 
+func TestTagsInGoFlags(t *testing.T) {
+	t.Setenv("GOFLAGS", "-buildvcs=false -tags=extra")
+	dir, out := writeFiles(t, "go.mod", "module p\ngo 1.22\n", "p.go", "//go:build extra\n\n"+double, "p_test.go", testDouble), t.TempDir()
+	report, err := Run(t.Context(), dir, Options{Out: out})
+	check(t, err)
+	wantKillers(t, killersOf(t, out, report), map[string]string{"p.go:5 (n / 2)": "TestDouble"})
+}
+
 func TestFlakyTestsAreSetAside(t *testing.T) {
 	// Each fails in one run. That of TestLate comes after its baseline and eight kills.
 	counter := filepath.Join(t.TempDir(), "runs")

@@ -228,10 +228,11 @@ func (m *measurement) provenance(r *Report) string {
 	item(true, "The faults are mutants of `%s`, by the operators %s.", strings.Join(m.Packages, "`, `"), strings.Join(m.Operators, ", "))
 	item(len(m.mutants) < m.found, "They are a sample of %d from %d, with seed %d.", len(m.mutants), m.found, m.Seed)
 	item(m.Tags != "", "The build tags are `%s`.", m.Tags)
+	item(s.GOFLAGS != "", "`GOFLAGS` is `%s`.", s.GOFLAGS)
 	item(m.Skip != "", "Tests that match `%s` are left out.", m.Skip)
 	item(true, "A test kills a mutant if it fails, in a process of its own. Of %d cells, %d were run; in the others, the mutant changes no value of the test.",
 		r.Tests*len(r.Mutants), r.Runs)
-	item(true, "%d mutants were built alone. The others ran behind switches in one build.", r.BuiltAlone)
+	item(true, "Mutants built alone: %d. The others ran behind switches in one build.", r.BuiltAlone)
 	item(true, "A run also fails at %d MB of memory or %d MB of output, or past the limits on loops, time and stack in docs/mutate.md, with a slack of %g.",
 		m.MaxMemory>>20, m.MaxOutput>>20, m.Slack)
 	item(!m.CPUTime, "`seconds` is the least time by the clock of %d runs of the test's whole process, with no instrumentation.", m.Runs)

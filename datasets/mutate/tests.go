@@ -36,7 +36,8 @@ func (t test) id() string { return t.pkg.path + "." + t.name }
 
 // listTests returns all of the module's tests, in the order of "go test".
 func (m *module) listTests(ctx context.Context) ([]test, error) {
-	listing, err := m.goCommand(ctx, "list", "-e", "-test", "-tags="+m.tags, "-json=ImportPath,Dir,ForTest,Deps,TestGoFiles,XTestGoFiles", "./...")
+	const fields = "-json=ImportPath,Dir,ForTest,Deps,TestGoFiles,XTestGoFiles"
+	listing, err := m.goCommand(ctx, slices.Concat([]string{"list", "-e", "-test", fields}, m.flags, []string{"./..."})...)
 	if err != nil {
 		return nil, m.blame(err)
 	}
