@@ -19,6 +19,7 @@ import (
 type Setup struct {
 	Cost       session.Cost
 	Strategies []string
+	Named      []string // the strategies and pools that the user named
 	Baseline   string
 	Leader     string // whose comparisons are shown: the goals' strategy, or else the baseline
 	Margin     float64
@@ -49,6 +50,8 @@ func (p *Plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
 		sessions = append(sessions, variantTargets{v.Name, Of(v).Targets})
 	}
 	setup := Setup{Cost: s.Cost, Strategies: p.Strategies, Baseline: p.Baseline, Leader: p.Baseline, Margin: s.Margin}
+	builtIn := append(strategy.Names(), session.Random, session.Coverage, session.Robustness)
+	setup.Named = slices.DeleteFunc(slices.Clone(p.Strategies), func(name string) bool { return slices.Contains(builtIn, name) })
 	if s.Goals != nil && slices.Contains(p.Strategies, s.Goals.Strategy) {
 		setup.Leader = s.Goals.Strategy
 	}
@@ -142,7 +145,7 @@ func (c Composer) Report(ctx *work.Context, findings, opening []string, sections
 		}
 	}
 	strategies, numbers := c.Set.Table("strategies"), c.Set.Table("numbers")
-	r.Data, r.Names = c.Sessions.Get(ctx), slices.Concat(c.Set.Table("subjects").Texts("subject"), strategies.Distinct("group"))
+	r.Data, r.Names = c.Sessions.Get(ctx), slices.Concat(r.Names, c.Set.Table("subjects").Texts("subject"), strategies.Distinct("group"))
 	for i, name := range numbers.Texts("name") {
 		r.Numbers = append(r.Numbers, figures.Number{Name: name, Value: numbers.Texts("value")[i]})
 	}
@@ -156,7 +159,7 @@ func (c Composer) Report(ctx *work.Context, findings, opening []string, sections
 
 // frame returns what the pages of a report have in common.
 func (s Setup) frame() figures.Report {
-	return figures.Report{Title: "Testing strategies compared", Series: s.Strategies}
+	return figures.Report{Title: "Testing strategies compared", Series: s.Strategies, Names: slices.Clone(s.Named)}
 }
 
 // Summary implements pipeline.Page.
@@ -227,14 +230,19 @@ func (p subjectPage) Compose(ctx *work.Context) (figures.Report, figures.Page) {
 	// The first page has these tables whole, as files.
 	found.Tables = slices.DeleteFunc(found.Tables, func(t figures.Table) bool { return t.CSVOnly })
 	found.Tables = append(found.Tables, figures.Table{Data: c.Set.Table("subjects"), View: Defined(c.Set.Table("subjects")), Caption: "The subject."})
-	page := figures.Page{Name: p.Name, Group: p.Group, Intro: c.Findings(), Sections: []figures.Section{found, {Heading: "Each fault", Figures: c.Faults().Figures}}}
+	if survival := c.Set.Table("survival"); survival != nil {
+		found.Figures = append(found.Figures, c.survivalFigure(survival, c.Set.Table("fault_chances")))
+	}
+	page := figures.Page{Name: p.Name, Group: p.Group, Intro: c.Findings(), Sections: []figures.Section{found}}
 	notes := figures.Section{Heading: "Notes", Quoted: p.Notes}
 	if imported := c.Set.Table("import_notes"); imported != nil {
 		notes.Quoted = append(notes.Quoted, imported.Texts("note")...)
 	}
-	page.Sections = slices.DeleteFunc(append(page.Sections, notes), func(s figures.Section) bool { return len(s.Figures)+len(s.Quoted) == 0 })
+	if len(notes.Quoted) > 0 {
+		page.Sections = append(page.Sections, notes)
+	}
 	report := p.frame()
-	report.Names = []string{p.Name, p.Group}
+	report.Names = append(report.Names, p.Name, p.Group)
 	return report, page
 }
 

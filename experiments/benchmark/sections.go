@@ -301,20 +301,20 @@ func (c Composer) Faults() figures.Section {
 	if len(c.Targets) > MostPanels {
 		return s
 	}
-	found := everFound(chances)
 	s.Figures = []figures.Figure{{
 		Name: "fault-chances", Data: chances.Name, Wide: len(c.Targets) > 1, Caption: "The chance that a session finds each fault, of those that some session found.",
-		Chart: figures.Heatmap{Table: found, Row: "strategy", Column: "fault", Value: "chance", Facet: c.Facet(), XLabel: "Faults, easiest first", ValueLabel: "Chance of finding it"},
+		Chart: figures.Heatmap{Table: everFound(chances), Row: "strategy", Column: "fault", Value: "chance", Facet: c.Facet(), XLabel: "Faults, easiest first", ValueLabel: "Chance of finding it"},
 	}}
 	if len(c.Targets) == 1 {
-		s.Figures = append(s.Figures, c.survivalFigure(survival, found))
+		s.Figures = append(s.Figures, c.survivalFigure(survival, chances))
 	}
 	return s
 }
 
 // survivalFigure draws all faults together, and those that took longest, if each has a curve.
-func (c Composer) survivalFigure(survival, found *results.Table) figures.Figure {
+func (c Composer) survivalFigure(survival, chances *results.Table) figures.Figure {
 	const mostFaults = 5
+	found := everFound(chances)
 	costs, hardest := map[string]float64{}, slices.DeleteFunc(survival.Distinct("fault"), func(fault string) bool { return fault == allFaults })
 	for row, fault := range found.Texts("fault") {
 		costs[fault] += found.Numbers("rmst")[row]

@@ -125,6 +125,11 @@ func (a *analysis) verdicts(online []results.Set) results.Set {
 				readings.Row().Text(c.Claim).Text(r.Name).Text(c.Measured).Text(string(c.Verdict))
 			}
 		}
+		for _, u := range judged[i].untested {
+			if len(a.Readings) > 1 {
+				readings.Row().Text(u.Claim).Text(r.Name).Text(u.Reason).Text("not judged")
+			}
+		}
 		if alpha := online[i].Table("alpha"); i == 0 || r.PapersModel {
 			alphas.Merge(results.Set{results.New("alpha_by_reading", append(slices.Clone(alpha.Columns), results.Text("reading").WithTexts(slices.Repeat([]string{r.Name}, alpha.Len())))...)})
 		}
