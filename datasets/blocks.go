@@ -11,6 +11,9 @@ import (
 // ordered by the first test that tells them apart, so the result depends on
 // neither the elements' names, nor their order, nor on earlier merging.
 func mergeBlocks(covers [][]int32, elements int, size func(element int32) int32) (sizes []int32, blocks Sets) {
+	if elements == 0 {
+		return nil, Sets{}
+	}
 	p := newPartition()
 	for _, covered := range covers {
 		p.refine(covered, elements)

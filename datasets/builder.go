@@ -39,7 +39,7 @@ type Builder struct {
 func (b *Builder) Test(id string) int32 {
 	test := b.tests.add(id)
 	if int(test) == len(b.reveals) {
-		b.reveals, b.covers = append(b.reveals, nil), append(b.covers, nil)
+		b.reveals, b.covers = append(withRoom(b.reveals), nil), append(withRoom(b.covers), nil)
 	}
 	return test
 }

@@ -64,6 +64,9 @@ func (n *names) find(name string) (int32, bool) {
 }
 
 func (n *names) add(name string) int32 {
+	if last := len(n.list) - 1; last >= 0 && n.list[last] == name { // a list has a test's rows together
+		return int32(last)
+	}
 	if at, ok := n.index[name]; ok {
 		return at
 	}
@@ -75,8 +78,16 @@ func (n *names) add(name string) int32 {
 	}
 	at := int32(len(n.list))
 	name = strings.Clone(name) // it may be part of a long line
-	n.index[name], n.list, n.bytes = at, append(n.list, name), n.bytes+len(name)
+	n.index[name], n.list, n.bytes = at, append(withRoom(n.list), name), n.bytes+len(name)
 	return at
+}
+
+// withRoom doubles a full slice. append alone copies a long one five times over.
+func withRoom[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s
+	}
+	return slices.Grow(s, len(s))
 }
 
 // intern returns the one copy of a name that is kept.

@@ -214,7 +214,7 @@ func (l *Layout) readOutcome(word string) (failed, ok bool) {
 func (t *outcomeTable) addTest() (test int32, err error) {
 	row := t.rows.Row()
 	if test = t.Test(unguarded(row[t.test])); int(test) == len(t.testLines) {
-		t.testLines = append(t.testLines, t.rows.Line())
+		t.testLines = append(withRoom(t.testLines), t.rows.Line())
 	}
 	if t.pool >= 0 && row[t.pool] != "" {
 		t.Pool(tidy(unguarded(row[t.pool])), test)

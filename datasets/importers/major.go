@@ -185,7 +185,7 @@ func eachRow(path string, columns []string, row func(rows *table.Reader, first, 
 }
 
 func majorNumber(rows *table.Reader, column, most int) (int, error) {
-	if n, err := strconv.Atoi(rows.Text(column)); err == nil && 1 <= n && n <= most {
+	if n, err := strconv.Atoi(rows.Row()[column]); err == nil && 1 <= n && n <= most {
 		return n, nil
 	}
 	n, err := rows.Number(column) // as a spreadsheet may have saved it
@@ -256,7 +256,7 @@ func majorStatus(rows *table.Reader) (string, error) {
 		return "", nil
 	}
 	for _, status := range []string{"FAIL", "TIME", "EXC", "LIVE", "UNCOV"} {
-		if strings.EqualFold(rows.Text(column), status) {
+		if strings.EqualFold(rows.Row()[column], status) {
 			return status, nil
 		}
 	}

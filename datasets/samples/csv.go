@@ -55,10 +55,13 @@ func (c *csvFile) eachRow(visit func() error) error {
 
 // number returns the current row's cell in a numeric column.
 func (c *csvFile) number(i int) (float64, error) {
-	if missingNumber(c.Row()[i]) {
-		return math.NaN(), nil
+	value, isNumber, err := c.Value(i)
+	if !isNumber {
+		if missingNumber(c.Row()[i]) {
+			return math.NaN(), nil
+		}
+		return c.Number(i) // for its message
 	}
-	value, err := c.Number(i)
 	if math.Abs(value) > MaxNumber {
 		return 0, c.Errorf("%.60q in column %.60q is not within ±%g", c.Row()[i], c.Header[i], MaxNumber)
 	}
