@@ -253,15 +253,19 @@ func (e *entry) classify(cases []*testCase) {
 
 // discountRetries is for Gradle, which may run a whole class or method again
 // after one failure. The passes that this repeats are not further tests.
+// Nor are repeats that the suite's own count of tests leaves out.
 func (c *catalog) discountRetries() {
-	retried := map[*testSuite]bool{}
+	retried, repeats := map[*testSuite]bool{}, map[*testSuite]int{}
 	for _, e := range c.entries {
 		if e.retried || e.overcome() {
 			retried[e.suite] = true
 		}
+		if e.size > 1 {
+			repeats[e.suite] += e.size - 1
+		}
 	}
 	for _, e := range c.entries {
-		if e.role == roleTest && e.class != "" && retried[e.suite] {
+		if e.role == roleTest && e.class != "" && (retried[e.suite] || e.size > 1 && repeats[e.suite] == e.suite.uncounted) {
 			e.size, e.passes = 1, 1
 		}
 	}
@@ -284,7 +288,7 @@ func (c *catalog) findContainers() {
 	for _, e := range c.entries {
 		e.parent = c.parentOf(e.testCase)
 		isClass := e.class == "" && classes[e.id]
-		if e.role == roleTest && (isClass || isGradleFixture(e.name) || strings.HasPrefix(e.class, "@setup-script:")) { // the last is nextest's
+		if e.role == roleTest && (isClass || isGradleFixture(e.name) || isGinkgoFixture(e.name) || strings.HasPrefix(e.class, "@setup-script:")) { // the last is nextest's
 			e.role = roleFixture
 		}
 	}

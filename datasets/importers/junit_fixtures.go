@@ -26,6 +26,13 @@ func isGradleFixture(name string) bool {
 	return name == "classMethod" || name == "initializationError" || name == "executionError"
 }
 
+// isGinkgoFixture is true of [BeforeSuite] and [DeferCleanup (Suite)], which
+// Ginkgo lists beside its tests even when they pass.
+func isGinkgoFixture(name string) bool {
+	kind, _, _ := strings.Cut(name, "]")
+	return strings.HasPrefix(kind, "[") && (strings.HasSuffix(kind, "BeforeSuite") || strings.HasSuffix(kind, "AfterSuite") || strings.HasSuffix(kind, "(Suite)"))
+}
+
 // overcome reports whether a case is a failed fixture after which tests passed.
 // Gradle lists cases in order, and keeps the failure when a retry succeeds.
 func (c *testCase) overcome() bool {

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"onoff/datasets"
 	"onoff/internal/input"
 )
@@ -137,12 +139,16 @@ func newTestSuite(start xml.StartElement, outer *testSuite, depth int) *testSuit
 func newTestCase(start xml.StartElement, suite *testSuite, line int) testCase {
 	time := attribute(start, "time")
 	c := testCase{
-		name: attribute(start, "name"), class: withoutRepeat(attribute(start, "classname")), source: attribute(start, "file"),
+		name: norm.NFC.String(attribute(start, "name")), class: norm.NFC.String(withoutRepeat(attribute(start, "classname"))), source: attribute(start, "file"),
 		suite: suite, line: line, seconds: parseSeconds(time), instant: time == "0",
 		outcome: statusOutcome(attribute(start, "status")),
 	}
 	if c.class == c.name {
 		c.class = ""
+	}
+	// Python's unittest names a failed fixture "setUpClass (module.Class)".
+	if hook, scope, ok := strings.Cut(c.name, " ("); ok && c.class == "" && !strings.Contains(hook, " ") && fixtureName.MatchString(hook) {
+		c.name, c.class = hook, strings.TrimSuffix(scope, ")")
 	}
 	if c.class == "" {
 		c.id = c.name

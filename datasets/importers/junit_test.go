@@ -104,3 +104,33 @@ func TestJUnitOnArbitraryReports(t *testing.T) {
 		}
 	}
 }
+
+func TestJUnitCasesThatAreNoFurtherTests(t *testing.T) {
+	// A case is written as class|name, with ! after one that fails.
+	report := func(name string, cases []string) string {
+		var text strings.Builder
+		for _, c := range cases {
+			c, fails := strings.CutSuffix(c, "!")
+			class, name, _ := strings.Cut(c, "|")
+			fmt.Fprintf(&text, `<testcase classname="%s" name="%s">%s</testcase>`, class, name, map[bool]string{true: "<failure/>"}[fails])
+		}
+		return save(t, t.TempDir(), name, `<testsuite name="s" tests="2">`+text.String()+"</testsuite>")
+	}
+	for _, c := range []struct {
+		correct, faulty []string
+		failures        int
+	}{
+		{[]string{"s|[BeforeSuite]", "s|[It] a", "s|[It] b", "s|[AfterSuite]"}, []string{"s|[BeforeSuite]!"}, 2},
+		{[]string{"m.T|a", "m.U|b"}, []string{"|setUpClass (m.T)!", "m.U|b"}, 1},
+		{[]string{"m.T|a", "m.U|b"}, []string{"m.T|a", "m.U|b", "|tearDownClass (m.T)!"}, 1},
+		{[]string{"m|a", "m|a", "m|b"}, []string{"m|a", "m|b!"}, 1},
+		{[]string{"m|\u00e9", "m|b"}, []string{"m|e\u0301!", "m|b"}, 1},
+	} {
+		im, err := Read(Request{Format: "junit", Correct: report("a", c.correct), Paths: []string{report("b", c.faulty)}})
+		if err != nil {
+			t.Errorf("%q: %v", c.faulty, err)
+		} else if s := im.Subject(""); len(s.Tests) != 2 || len(s.Reveals.Members) != c.failures {
+			t.Errorf("%q gave the tests %q, and %d failures", c.faulty, s.Tests, len(s.Reveals.Members))
+		}
+	}
+}
