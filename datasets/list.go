@@ -16,8 +16,10 @@ type outcomeList struct {
 	*outcomeTable
 	count, declared int // rows
 	runs            []listedRun
+	flags           bool // an outcome is written as yes or no, not as pass or fail
 	others          []*otherColumn
-	placeholder     error // at the first fault whose name may stand for none
+	outcomes        otherColumn // the column of outcomes, if there are others
+	placeholder     error       // at the first fault whose name may stand for none
 }
 
 // A listedRun is a row that has an outcome.
@@ -30,7 +32,7 @@ func (t *outcomeTable) readList() error {
 	if t.Rows != "" {
 		return t.rows.HeaderErrorf("--rows is for a matrix, but this table has a column of tests and a column of faults")
 	}
-	l := &outcomeList{outcomeTable: t}
+	l := &outcomeList{outcomeTable: t, outcomes: otherColumn{ofFault: map[int32]int{}}}
 	for _, column := range t.otherColumns() {
 		if t.rows.Header[column] != "" || column > min(t.test, t.fault) { // unlike the row numbers of R and pandas
 			l.others = append(l.others, &otherColumn{column: column, ofFault: map[int32]int{}, ofTest: map[int32]int{}})
@@ -46,7 +48,7 @@ func (t *outcomeTable) readList() error {
 			return t.rows.Errorf("%s", limit)
 		}
 	}
-	if err := cmp.Or(t.rows.Err(), l.checkOthers(), l.contradiction(), t.checkLetterCase()); err != nil {
+	if err := cmp.Or(t.rows.Err(), l.checkOthers(), l.contradiction(), l.checkJoinedFaults(), t.checkLetterCase()); err != nil {
 		return err
 	}
 	return l.finish()
@@ -69,6 +71,9 @@ func (l *outcomeList) finish() error {
 		l.noteColumns("tests", "each row with both is a failure")
 	default:
 		l.noteColumns("tests", "a pair that is not listed is a pass")
+		if l.flags {
+			l.notef("in column %q, 1, true and yes are failures (see --fail and --pass)", l.rows.Header[l.outcome])
+		}
 	}
 	if failuresOnly && !l.stored {
 		l.notef("every test listed reveals a fault, so faults will seem easier to find if others were run: list each of those with an empty fault")
@@ -92,7 +97,7 @@ func TooManyRows(rows, tests, faults int) string {
 func (l *outcomeList) addRow() (err error) {
 	row, test, fault := l.rows.Row(), int32(-1), int32(-1)
 	if l.outcome < 0 {
-		if err := l.checkFaultCell(row[l.test], row[l.fault]); err != nil {
+		if err := l.checkTotal(row[l.test], row[l.fault]); err != nil {
 			return err
 		}
 	}
@@ -104,6 +109,9 @@ func (l *outcomeList) addRow() (err error) {
 	if row[l.fault] != "" {
 		if fault = l.Fault(unguarded(row[l.fault])); int(fault) == len(l.faultLines) {
 			l.faultLines = append(l.faultLines, l.rows.Line())
+			if err := l.checkNewFault(row[l.fault]); err != nil {
+				return err
+			}
 		}
 	}
 	if test < 0 || fault < 0 {
@@ -121,6 +129,14 @@ func (l *outcomeList) addRow() (err error) {
 		if failed, known = l.readOutcome(row[l.outcome]); !known {
 			return l.notAnOutcome(l.outcome)
 		}
+		if len(l.runs) == 0 {
+			if err := l.checkFirstOutcome(row[l.outcome]); err != nil {
+				return err
+			}
+		}
+		if len(l.others) > 0 {
+			l.outcomes.add(row[l.outcome], test, fault)
+		}
 		l.runs = append(l.runs, listedRun{test, fault, int32(l.rows.Line()), failed})
 	}
 	if failed {
@@ -129,15 +145,49 @@ func (l *outcomeList) addRow() (err error) {
 	return nil
 }
 
-// checkFaultCell refuses a row that may not be one test's failure on one fault.
-func (l *outcomeList) checkFaultCell(test, fault string) error {
-	if l.placeholder == nil && fault != "" && (table.IsMissing(fault) || fault == "-" || strings.EqualFold(fault, "none")) && !l.kept(fault) {
+// checkFirstOutcome refuses 1 and true where the column's name makes them a pass.
+func (l *outcomeList) checkFirstOutcome(cell string) error {
+	_, isFlag := table.Flag(cell)
+	l.flags = isFlag && len(l.Fail)+len(l.Pass) == 0
+	name := l.rows.Header[l.outcome]
+	if failed, isVerdict := table.Verdict(name); l.flags && isVerdict && !failed {
+		return l.rows.Errorf("%q in column %q may be a pass or a failure: say which with --fail and --pass, as in --fail 0 --pass 1", cell, name)
+	}
+	return nil
+}
+
+// checkJoinedFaults refuses a fault "a;b" where a or b is a fault too.
+func (l *outcomeList) checkJoinedFaults() error {
+	for fault, name := range l.Faults() {
+		if l.stored || !strings.ContainsAny(name, listSeparators) || l.kept(name) {
+			continue
+		}
+		for part := range strings.FieldsFuncSeq(name, func(c rune) bool { return strings.ContainsRune(listSeparators, c) }) {
+			if _, known := l.faults.find(part); known {
+				return input.Errorf(l.rows.File(), l.faultLines[fault], "%q may list several faults: give each its own row or, if it is one, pass --keep %[1]q", name)
+			}
+		}
+	}
+	return nil
+}
+
+// checkNewFault refuses a cell, in a list of failures, that may not be one fault.
+func (l *outcomeList) checkNewFault(fault string) error {
+	if l.outcome >= 0 {
+		return nil
+	}
+	if l.placeholder == nil && (table.IsMissing(fault) || fault == "-" || strings.EqualFold(fault, "none")) && !l.kept(fault) {
 		l.placeholder = l.rows.Errorf("%q may be a fault or mean none: leave the cell empty for a test that reveals none", fault)
 	}
 	column := l.rows.Header[l.fault]
 	if last := column[len(column)-1]; (last == 's' || last == 'S') && strings.ContainsAny(fault, ",;| ") {
 		return l.rows.Errorf("%.40q may list several faults: give each its own row or, if it is one, name the column fault", fault)
 	}
+	return nil
+}
+
+// checkTotal refuses a row that counts the failures above it.
+func (l *outcomeList) checkTotal(test, fault string) error {
 	if above := l.count - 1 - l.declared - l.skipped; above > 1 && fault != "" && fault[0] <= '9' && fault == strconv.Itoa(above) && !l.kept(test) {
 		if table.IsSummary(test) || table.Pattern(l.Faults()[0]) != "#" && table.Pattern(test) != table.Pattern(l.Tests()[0]) {
 			return l.rows.Errorf("the row %q is the sum of the others: leave it out with --skip-row %[1]q or, if it is a test, pass --keep %[1]q", test)
@@ -219,8 +269,13 @@ func (l *outcomeList) checkOthers() error {
 	if l.OutcomeColumn != "" || l.outcome >= 0 && table.Key(l.rows.Header[l.outcome]) == outcomeColumns[0] {
 		return nil
 	}
+	// A list of every pair is one of runs, not of failures. A status that is the same
+	// in all of a mutant's rows may be the mutant's, not the test's.
+	tests, faults := len(l.Tests()), len(l.Faults())
+	lacksOutcomes := l.outcome < 0 || l.outcomes.ofFault != nil && l.outcomes.rows > faults
 	for _, other := range l.others {
-		if l.outcome < 0 && other.mayHoldOutcomes() || other.hasPass() {
+		everyPair := l.outcome < 0 && min(tests, faults) > 1 && other.rows >= tests*faults
+		if everyPair || other.hasPass() || lacksOutcomes && other.mayHoldOutcomes() && (l.outcome < 0 || other.ofFault == nil) {
 			return l.rows.HeaderErrorf("column %q may hold outcomes (%.60s): if it does, pass --outcome-column %[1]q, and any unusual words with --fail and --pass; if not, pass --ignore %[1]q",
 				l.rows.Header[other.column], strings.Join(other.values, ", "))
 		}

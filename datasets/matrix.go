@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"onoff/internal/input"
 	"onoff/internal/table"
@@ -28,7 +29,7 @@ func (t *outcomeTable) readMatrix() error {
 	if err := cmp.Or(needHeader(t.rows, t.test), t.readMatrixRows()); err != nil || len(t.Tests()) == 0 || len(t.Faults()) == 0 {
 		return err
 	}
-	if err := cmp.Or(t.checkOrientation(), t.checkSummaries(), t.checkSpelling(), t.checkLetterCase()); err != nil {
+	if err := cmp.Or(t.checkOrientation(), t.checkSummaries(), t.checkSpelling(), t.checkLetterCase(), t.checkOddNames()); err != nil {
 		return err
 	}
 	switch {
@@ -166,7 +167,8 @@ func (t *outcomeTable) checkOrientation() error {
 	rowsAsFaults, columnsAsTests := every(rows, namedAsFault), every(columns, namedAsTest)
 	turned := table.Index(faultColumns, corner) >= 0 || rowsAsFaults && columnsAsTests
 	if table.Index(testColumns, corner) < 0 && !slices.ContainsFunc(rows, namedAsTest) && !every(columns, namedAsFault) {
-		turned = turned || rowsAsFaults || columnsAsTests || len(columns) > 1 && numbered(rows) && !numbered(columns)
+		onlyRowsNumbered := numbered(rows) && !numbered(columns) || every(rows, hasDigit) && !slices.ContainsFunc(columns, hasDigit)
+		turned = turned || rowsAsFaults || columnsAsTests || len(columns) > 1 && onlyRowsNumbered && !t.stored
 	}
 	if !turned || t.Rows != "" || t.TestColumn != "" || t.checked {
 		return nil
@@ -233,43 +235,101 @@ func (t *outcomeTable) checkSpelling() error {
 	return t.rows.HeaderErrorf("column %q alone is not written as 0 and 1, so it may be no fault: leave it out with --ignore %[1]q or, if it is one, pass --keep %[1]q", t.Faults()[odd])
 }
 
-// findSummary returns a line (a row or a column) at an edge that fails exactly
-// where some other line does or, for a column, where none or all do; or -1.
-// An easy mutant often does the first, so the line's name must also stand out.
+// findSummary returns a line (a row or a column) that fails exactly where some
+// other line does, or none, or all; or -1. An easy mutant often does the first,
+// so the line's name or place must also stand out. A name that is numbered, as
+// others are, never does.
 func (t *outcomeTable) findSummary(names []string, length int, failures iter.Seq2[int, int], isColumn bool) int {
-	n := len(names)
-	for _, line := range []int{n - 3, n - 2, n - 1, 0} {
-		from, to := 0, line // the lines that it may sum up
-		if line == 0 {
-			from, to = 1, n
+	n, odd := len(names), unnumbered(names)
+	for _, line := range append(odd, n-3, n-2, n-1, 0) {
+		to, isOdd := line, slices.Contains(odd, line) // it may sum up the lines before to
+		if line == 0 || isOdd {
+			to = n
 		}
-		if to-from < 2 || t.kept(names[line]) {
+		if to < 2 || n < 3 || t.kept(names[line]) {
 			continue
 		}
-		pattern, named := table.Pattern(names[line]), table.IsSummary(names[line]) || table.Index(outcomeColumns, names[line]) >= 0
-		if !named && slices.ContainsFunc(names[from:to], func(other string) bool { return table.Pattern(other) == pattern }) {
+		pattern, named := table.Pattern(names[line]), table.IsSummary(names[line]) || namedAsOutcome(names[line])
+		alike := func(other string) bool {
+			return other != names[line] && (hasDigit(names[line]) && hasDigit(other) || table.Pattern(other) == pattern)
+		}
+		if !named && !isOdd && slices.ContainsFunc(names[:to], alike) {
 			continue
+		}
+		var summed []string
+		isSummed := make([]bool, n)
+		for at := range to {
+			if isSummed[at] = at != line && !slices.Contains(odd, at); isSummed[at] {
+				summed = append(summed, names[at])
+			}
 		}
 		own, others, counts := make([]bool, length), make([]int, length), make([]int, n)
 		for at, across := range failures {
 			counts[at]++
 			own[across] = own[across] || at == line
-			if from <= at && at < to {
+			if isSummed[at] {
 				others[across]++
 			}
 		}
 		says := func(rule func(failures int) bool) bool {
 			return slices.EqualFunc(own, others, func(fails bool, failures int) bool { return fails == rule(failures) })
 		}
-		matches := says(func(k int) bool { return k > 0 }) ||
-			isColumn && counts[line] < length && (says(func(k int) bool { return k == 0 }) || to-from > 2 && says(func(k int) bool { return k == to-from }))
-		if counts[line] == 0 || length < 2 && !named || !matches {
+		count := counts[line]
+		varies := count < length && (isColumn || isOdd || named)
+		none := varies && says(func(k int) bool { return k == 0 })
+		all := varies && isColumn && len(summed) > 2 && says(func(k int) bool { return k == len(summed) })
+		if count == 0 || len(summed) < 2 || length < 2 && !named || !none && !all && !says(func(k int) bool { return k > 0 }) {
 			continue
 		}
+		if named || isOdd || isSeries(summed) {
+			return line
+		}
 		// Among free names, only a line at the very edge that equals no other is evidence.
-		if named || isSeries(names[from:to]) || to-from == n-1 && n > 3 && !slices.Contains(counts[from:to], counts[line]) {
+		// It is too weak against a subject's own file, or a fault that every test reveals.
+		counts[line] = -1
+		if len(summed) == n-1 && n > 3 && (none || !slices.Contains(counts, count)) && !t.stored && (varies || !isColumn) {
 			return line
 		}
 	}
 	return -1
+}
+
+func namedAsOutcome(name string) bool {
+	_, isVerdict := table.Verdict(name)
+	return isVerdict || table.Index(outcomeColumns, name) >= 0
+}
+
+func hasDigit(name string) bool { return strings.ContainsFunc(name, unicode.IsDigit) }
+
+// unnumbered returns the few names that have no digit, if the rest all have one.
+func unnumbered(names []string) (odd []int) {
+	const few = 3
+	for i, name := range names {
+		if hasDigit(name) {
+			continue
+		}
+		if odd = append(odd, i); len(odd) > few || 2*len(odd) >= len(names) {
+			return nil
+		}
+	}
+	return odd
+}
+
+// checkOddNames looks at the few columns without a number among numbered faults.
+// Their values cannot show whether they are faults or flags of the tests.
+func (t *outcomeTable) checkOddNames() error {
+	var odd []string
+	for _, column := range unnumbered(t.Faults()) {
+		switch name := t.Faults()[column]; {
+		case t.kept(name) || t.stored:
+		case namedAsOutcome(name):
+			return t.rows.HeaderErrorf("column %q is named as an outcome, and not numbered like the others: leave it out with --ignore %[1]q or, if it is one of them, pass --keep %[1]q", name)
+		default:
+			odd = append(odd, name)
+		}
+	}
+	if len(odd) > 0 {
+		t.notef("%s not numbered like the others (see --ignore and --keep): %s", Counted(len(odd), "column is read but is", "columns are read but are"), Abridged(odd))
+	}
+	return nil
 }

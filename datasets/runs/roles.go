@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"onoff/internal/table"
 )
 
@@ -165,12 +167,20 @@ func (c *column) otherRole(all []*column, first, labelled bool) string {
 	if len(all) > 2 && table.Counts(c.numbers) > 2 {
 		return "only counts upwards"
 	}
+	const ownNumbers = "gives each row its own whole number, like a counter or a seed"
+	numbered := c.numbersRuns(all, first && !labelled)
 	if n < enough {
+		if numbered {
+			return ownNumbers
+		}
 		return ""
 	}
 	isFlag := func(v float64) bool { return v == 0 || v == 1 }
 	if table.Counts(c.numbers) > 2 || table.NumbersRows(c.numbers) || first && step(c.numbers) >= 1 && step(all[len(all)-1].numbers) == 0 {
 		return "only counts upwards"
+	}
+	if numbered {
+		return ownNumbers
 	}
 	if first && n < 100_000 {
 		if codes, k := c.codes(); n >= 3*k && n%k == 0 && table.Counts(codes) == k && (n >= 5*k || labelled) {
@@ -182,6 +192,27 @@ func (c *column) otherRole(all []*column, first, labelled bool) string {
 		return "alone holds only 0 and 1, like an outcome"
 	}
 	return ""
+}
+
+// numbersRuns is true of distinct whole numbers that go in equal steps or are 1
+// to n in any order. Where a label is expected, it is enough that they alone are
+// in order, or alone are whole and are spread far wider than the other columns.
+func (c *column) numbersRuns(all []*column, labelExpected bool) bool {
+	n := len(c.numbers)
+	alone := func(is func([]float64) bool) bool {
+		return is(c.numbers) && !slices.ContainsFunc(all, func(other *column) bool { return other != c && is(other.numbers) })
+	}
+	if n < 4 || n < 6 && !labelExpected || !table.Whole(c.numbers) {
+		return false
+	}
+	if alone(table.Ordered) && (step(c.numbers) != 0 && (n > 4 || alone(table.Whole)) || labelExpected && n > 7) {
+		return true
+	}
+	oneToN := n > 6 && slices.Min(c.numbers) <= 1 && slices.Max(c.numbers)-slices.Min(c.numbers) == float64(n-1)
+	spread := func(of *column) float64 { return floats.Max(of.numbers) - floats.Min(of.numbers) }
+	seeds := labelExpected && n > 4 && alone(table.Whole) &&
+		!slices.ContainsFunc(all, func(other *column) bool { return other != c && 20*spread(other) > spread(c) })
+	return (oneToN || seeds) && c.distinct() == n
 }
 
 // step returns the difference between each value and the next, or 0 if it varies.
@@ -218,12 +249,35 @@ func (s *sheet) dropSummaryColumns(columns []*column) ([]*column, error) {
 	for i, c := range columns { // amid the others, a mean may be chance, as of evenly spaced settings
 		if len(columns) > 2 && (i == 0 || table.IsSummary(c.name)) {
 			summary, found := summaryOf(c, slices.Delete(slices.Clone(columns), i, i+1))
-			if found && summary.Certain() && summary.Name != "difference" && summary.Name != "ratio" {
+			if found && summary.Certain() && !strings.HasSuffix(summary.Name, "difference") && summary.Name != "ratio" {
 				return nil, s.summaryError(c, summary)
 			}
 		}
 	}
-	return columns, nil
+	return columns, s.checkLastColumn(columns)
+}
+
+// checkLastColumn refuses a last column that is made from two of the others,
+// as the gain of one treatment over a baseline is.
+func (s *sheet) checkLastColumn(columns []*column) error {
+	const mostColumns, enoughRows = 30, 100
+	k := len(columns) - 1
+	if k < 3 || k > mostColumns {
+		return nil
+	}
+	last := &column{name: columns[k].name, numbers: columns[k].numbers[:min(len(columns[k].numbers), enoughRows)]}
+	if last.distinct() < 3 {
+		return nil
+	}
+	for i, a := range columns[:k] {
+		for _, b := range columns[:i] {
+			summary, found := table.Summarises(last.numbers, func(row int) []float64 { return []float64{a.numbers[row], b.numbers[row]} })
+			if found && !summary.Selects && !strings.HasSuffix(summary.Name, table.Mean) && summary.Chance*float64(k*k) < 1e-4 {
+				return s.summaryError(last, summary)
+			}
+		}
+	}
+	return nil
 }
 
 func (s *sheet) summaryError(c *column, summary table.Summary) error {
@@ -269,6 +323,8 @@ func (s *sheet) dropSummaryRows() error {
 				chance = 0
 			} else if start > 2 && !summary.Selects {
 				chance = min(chance, summary.Chance)
+			} else if start > 4 && summary.Chance < 1e-4 && s.fewTies(start) {
+				chance = min(chance, 1e-4) // a run may repeat another's values, so this is never proof
 			}
 		}
 		last, proven := start+len(summaries) == n, chance < 1e-5
@@ -286,6 +342,31 @@ func (s *sheet) dropSummaryRows() error {
 		}
 		s.lines = s.lines[:start]
 		break
+	}
+	return s.checkFirstRow()
+}
+
+// fewTies reports whether, in each column, nearly all of the first rows differ.
+func (s *sheet) fewTies(rows int) bool {
+	rows = min(rows, 100)
+	return !slices.ContainsFunc(s.columns, func(c *column) bool {
+		return !c.label && c.firstWord() < 0 && 5*(&column{numbers: c.numbers[:rows]}).distinct() < 4*rows
+	})
+}
+
+// checkFirstRow refuses a first row that is the mean or the sum of those below.
+func (s *sheet) checkFirstRow() error {
+	if len(s.lines) < 5 || s.AllRows {
+		return nil
+	}
+	var values []float64
+	measures := slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return c.label || c.firstWord() >= 0 })
+	for _, c := range measures {
+		values = append(values, c.numbers[0])
+	}
+	summary, found := table.Summarises(values, func(i int) []float64 { return slices.Clone(measures[i].numbers[1:]) })
+	if found && summary.Chance < 1e-4 && (summary.Name == table.Mean || summary.Name == table.Sum) && s.fewTies(len(s.lines)) {
+		return s.rowErrorf(0, "the row seems to be the %s of those below it: remove it or, if it is a run, pass --all-rows", summary.Name)
 	}
 	return nil
 }

@@ -54,6 +54,9 @@ func (t *threshold) apply(c Column) Column {
 // column was taken for. ARFF declares its attributes, so there it refuses only
 // an id in the first column. An only attribute is surely meant, and gets a note.
 func (f *File) checkRoles(line int) error {
+	if name := f.lastRowSummary(); name != "" {
+		return input.Errorf(f.Path, 0, "the last row is the %s of those above it, and no sample: remove it", name)
+	}
 	for a := range f.Attributes {
 		c := &f.Attributes[a]
 		if f.options.keeps(c.Name) {
@@ -113,6 +116,9 @@ func (f *File) otherRole(attribute int) string {
 		return "numbers the rows, from which a learner can tell their order in the file"
 	case f.arff:
 		return ""
+	// A table may be sorted by a measure, but a measure seldom goes so far without a tie.
+	case attribute == 0 && len(f.Attributes) > 2 && len(c.Numbers) >= 3*enough && table.Ordered(c.Numbers) && table.Whole(c.Numbers):
+		return "only rises or only falls, like an id or a time, from which a learner can tell the rows' order in the file"
 	case f.options.Class == "" && holdsVerdicts(c) && !holdsVerdicts(&f.Class):
 		return fmt.Sprintf("holds outcomes, but the class would be the last column, %.60q (see --class)", f.Class.Name)
 	case (f.Len() >= 2*enough || holdsVerdicts(c)) && f.restatesClass(c):
@@ -147,6 +153,25 @@ func (f *File) restatesClass(c *Column) bool {
 		}
 	}
 	return 2*(agree+disagree) > f.Len()
+}
+
+// lastRowSummary names what the last row is of the rest, if it is beyond doubt
+// their sum or mean. A row of whole numbers can be a rounded mean by chance.
+func (f *File) lastRowSummary() string {
+	last := f.Len() - 1
+	numeric := slices.DeleteFunc(slices.Clone(f.Attributes), func(c Column) bool { return c.Nominal() })
+	if f.arff || last < 4 || len(numeric) < 2 {
+		return ""
+	}
+	var values []float64
+	for _, c := range numeric {
+		values = append(values, c.Numbers[last])
+	}
+	summary, found := table.Summarises(values, func(i int) []float64 { return slices.Clone(numeric[i].Numbers[:last]) })
+	if found && (summary.Name == table.Sum && summary.Certain() || summary.Name == table.Mean && summary.Chance < 1e-6 && !table.Whole(values)) {
+		return summary.Name
+	}
+	return ""
 }
 
 func (f *File) sumsUpOthers(last *Column) bool {

@@ -232,3 +232,20 @@ func TestColumnsThatAreNoAttributes(t *testing.T) {
 		}
 	}
 }
+
+func TestIdsWithGapsAndRowsOfTotalsAreRefused(t *testing.T) {
+	withID, withTotal, sumA, sumB := "id,a,b,c\n", "a,b,c\n", 0, 0
+	for i := range 40 {
+		row := fmt.Sprint(i%7*13, ",", i*i%31, ",", []string{"ja", "nein"}[i/20], "\n")
+		withID, withTotal = fmt.Sprint(withID, 900+5*i+i%3, ",", row), withTotal+row
+		sumA, sumB = sumA+i%7*13, sumB+i*i%31
+	}
+	for text, want := range map[string]string{
+		withID: `column "id" only rises`,
+		fmt.Sprint(withTotal, sumA, ",", sumB, ",ja\n"): "the last row is the sum",
+	} {
+		if _, err := parse([]byte(text), "data", Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

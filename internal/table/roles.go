@@ -41,17 +41,32 @@ func NumbersRows(values []float64) bool {
 	if n < enough {
 		return n > 0 && Counts(values) == n
 	}
-	if span := slices.Max(values) - slices.Min(values); !(span >= float64(n-1) && span < 1.25*float64(n)) {
+	if !Whole(values) {
 		return false
 	}
-	fraction := func(v float64) bool { return v != math.Trunc(v) }
-	return !slices.ContainsFunc(values, fraction) && len(slices.Compact(slices.Sorted(slices.Values(values)))) == n
+	span := slices.Max(values) - slices.Min(values)
+	return span >= float64(n-1) && span < 1.25*float64(n) && len(slices.Compact(slices.Sorted(slices.Values(values)))) == n
+}
+
+// Whole reports whether every value is a whole number.
+func Whole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+}
+
+// Ordered reports whether each value is above the one before it, or each is below.
+func Ordered(values []float64) bool {
+	for i := 1; i < len(values); i++ {
+		if !((values[i]-values[i-1])*(values[1]-values[0]) > 0) {
+			return false
+		}
+	}
+	return len(values) > 1
 }
 
 // A Statistic is a way in which people sum up a row or a column.
 type Statistic struct {
 	Name string
-	// Selects is true if the result is one of the values, and so may well equal another by chance.
+	// Selects is true if the result is one of the values or their number, which a value may well equal by chance.
 	Selects bool
 	of      func(values []float64) float64
 }
@@ -73,6 +88,10 @@ var statistics = []Statistic{
 	{"difference", false, ofTwo(func(a, b float64) float64 { return b - a })},
 	{"ratio", false, ofTwo(func(a, b float64) float64 { return a / b })},
 	{"ratio", false, ofTwo(func(a, b float64) float64 { return b / a })},
+	{"relative difference", false, ofTwo(func(a, b float64) float64 { return (a - b) / b })},
+	{"relative difference", false, ofTwo(func(a, b float64) float64 { return (b - a) / a })},
+	{"relative difference", false, ofTwo(func(a, b float64) float64 { return 100 * (a - b) / b })},
+	{"relative difference", false, ofTwo(func(a, b float64) float64 { return 100 * (b - a) / a })},
 	{"maximum", true, floats.Max},
 	{"minimum", true, floats.Min},
 	{"median", true, func(v []float64) float64 {
@@ -80,6 +99,9 @@ var statistics = []Statistic{
 		return (sorted[(len(v)-1)/2] + sorted[len(v)/2]) / 2
 	}},
 	{"geometric mean", false, func(v []float64) float64 { return stat.GeometricMean(v, nil) }},
+	{"harmonic mean", false, func(v []float64) float64 { return stat.HarmonicMean(v, nil) }},
+	{"range", false, func(v []float64) float64 { return floats.Max(v) - floats.Min(v) }},
+	{"count", true, func(v []float64) float64 { return float64(len(v)) }},
 }
 
 func ofTwo(f func(a, b float64) float64) func([]float64) float64 {
@@ -103,7 +125,8 @@ func (s Summary) Certain() bool { return s.Chance < 1e-3 }
 
 // Summarises finds a statistic such that each values[i] is that statistic of
 // others(i), rounded to the decimals that the values show. NaN is left out on
-// both sides. The slice that others returns may be changed.
+// both sides. Others that have decimals may have been rounded after they were
+// summed up. The slice that others returns may be changed.
 func Summarises(values []float64, others func(i int) []float64) (Summary, bool) {
 	const many = 1000 // values, which take too long to sort for what one more would change
 	unit, chance := lastPlace(values), 1.0
@@ -113,14 +136,24 @@ func Summarises(values []float64, others func(i int) []float64) (Summary, bool) 
 		if math.IsNaN(value) || len(known) == 0 {
 			continue
 		}
+		place, n, slack := lastPlace(known), float64(len(known)), 0.0
+		if place < 1 {
+			slack = min(place, 10*unit) * min(0.5, 1/math.Sqrt(n)) // how far rounding can well move their mean
+		}
 		candidates = slices.DeleteFunc(candidates, func(s Statistic) bool {
-			return s.Selects && len(known) > many || !(math.Abs(s.of(known)-value) <= unit/2+1e-9*math.Abs(value))
+			allowed := unit/2 + 1e-9*math.Abs(value)
+			if s.Name == Sum || s.Name == "difference" {
+				allowed += n * slack
+			} else if !s.Selects {
+				allowed += slack
+			}
+			return s.Selects && len(known) > many || !(math.Abs(s.of(known)-value) <= allowed)
 		})
 		if compared = len(candidates) > 0; !compared {
 			break
 		}
 		// An unrelated value could be anywhere in the range of the others, at their precision.
-		chance *= min(1, unit/(max(value, slices.Max(known))-min(value, slices.Min(known))+min(unit, lastPlace(known))))
+		chance *= min(1, (unit+2*slack)/(max(value, slices.Max(known))-min(value, slices.Min(known))+min(unit, place)))
 	}
 	if !compared {
 		return Summary{}, false
