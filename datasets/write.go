@@ -114,16 +114,18 @@ type outputFile struct {
 	write func(*bufio.Writer)
 }
 
+const writeBuffer = 256 << 10
+
 // writeTo returns as soon as ctx is cancelled, since a large file takes seconds.
 func (f outputFile) writeTo(ctx context.Context, w io.Writer) error {
 	text, pipe := io.Pipe()
 	defer text.Close()
 	defer context.AfterFunc(ctx, func() { pipe.Close() })()
 	go func() {
-		buffered := bufio.NewWriterSize(pipe, 256<<10)
+		buffered := bufio.NewWriterSize(pipe, writeBuffer)
 		f.write(buffered)
 		pipe.CloseWithError(buffered.Flush())
 	}()
-	_, err := io.Copy(w, text)
+	_, err := io.CopyBuffer(w, text, make([]byte, writeBuffer))
 	return errors.Join(err, context.Cause(ctx))
 }

@@ -27,6 +27,7 @@ type majorReader struct {
 	mutants []*majorMutant // by number; nil for one that no file lists
 	listed  int            // how many are not nil
 	seconds []float64      // by test; empty unless testMap.csv has times
+	runtime int            // the column of testMap.csv that has them, or -1
 	pairs   int
 
 	// From summary.csv, or else 0. Mutants that are not retained were excluded.
@@ -204,8 +205,11 @@ func (r *majorReader) nameTest(rows *table.Reader, numbers, names int) error {
 		return rows.Errorf("test %d is listed twice", n)
 	}
 	r.tests[n] = r.newTest(rows.Text(names), strconv.Itoa(n))
-	if column := rows.Column("Runtime"); column >= 0 {
-		milliseconds, err := rows.Number(column)
+	if len(r.tests) == 1 {
+		r.runtime = rows.Column("Runtime")
+	}
+	if r.runtime >= 0 {
+		milliseconds, err := rows.Number(r.runtime)
 		if err != nil || milliseconds < 0 || milliseconds != math.Trunc(milliseconds) {
 			milliseconds = math.NaN()
 		}
@@ -355,16 +359,14 @@ func (r *majorReader) addMutants() error {
 	return nil
 }
 
-// javaClass matches a test's name that has no method, as p.C[m] and p.C::m do.
-var javaClass = regexp.MustCompile(`^([\pL\d_$]+\.)*\p{Lu}[\pL\d_$]*$`)
-
 // describeTests gives the tests their times, and notes how they differ from a suite's.
 func (r *majorReader) describeTests() {
 	if r.paths["testmap"] == "" {
 		r.notef("with no testMap.csv, tests that kill nothing are missing, so faults will seem easier to find")
 		return
 	}
-	classes := slices.DeleteFunc(slices.Clone(r.Tests()), func(name string) bool { return !javaClass.MatchString(name) })
+	javaClass := regexp.MustCompile(`^([\pL\d_$]+\.)*\p{Lu}[\pL\d_$]*$`) // with no method, unlike p.C[m] and p.C::m
+	classes := slices.DeleteFunc(slices.Clone(r.Tests()), func(name string) bool { return strings.HasSuffix(name, "]") || !javaClass.MatchString(name) })
 	const remedy = " (for a test for each method, run Major with testOrder=sort_methods)"
 	r.noteAll(classes, "test is a whole class"+remedy, "tests are each a whole class"+remedy)
 	if slices.ContainsFunc(r.seconds, math.IsNaN) {
