@@ -114,7 +114,7 @@ func (t *outcomeTable) failures(failed, faults []int32, ones []int) ([]int32, er
 		if fails {
 			failed = append(failed, faults[column])
 		}
-		if cell != "0" && cell != "1" {
+		if cell != "0" && cell != "1" && !t.rows.IsNumber(column) { // pandas may write one column as 1.0
 			t.inWords[faults[column]]++
 		}
 	}

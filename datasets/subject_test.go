@@ -340,6 +340,7 @@ func TestWhatAnImportQuestions(t *testing.T) {
 		{"test,null,leak,race,crash" + lastIsAny, Layout{stored: true}, "4 faults"},
 		{"test,null,leak,race,tué" + lastIsAny, Layout{}, `column "tué" is the sum`},
 		{"test,null,leak,race,crash\nt1,1,0,0,1\nt2,0,1,0,1\nt3,0,0,1,1\n", Layout{}, "4 faults"},
+		{"test,m1,m2,m3\nt1,1.0,0,0\nt2,0.0,1,0\n", Layout{}, "3 faults"},
 		{"id,null,leak\n1,1,0\n2,0,0\n", Layout{stored: true}, "2 faults"},
 		{",adds,divides\nAOR_1,1,0\nROR_2,0,0\n", Layout{}, "the rows seem to be faults"},
 		{"test,m1,m2,passed\nt1,1,0,1\nt2,0,0,1\n", Layout{}, `column "passed" is named as an outcome`},

@@ -183,7 +183,7 @@ func (c *column) otherRole(all []*column, first, labelled bool) string {
 		return ownNumbers
 	}
 	if first && n < 100_000 {
-		if codes, k := c.codes(); n >= 3*k && n%k == 0 && table.Counts(codes) == k && (n >= 5*k || labelled) {
+		if codes, k := c.codes(); k > 0 && n >= 3*k && n%k == 0 && table.Counts(codes) == k && (n >= 5*k || labelled) {
 			return "puts the rows in equal groups (for a row for each observation, use --by)"
 		}
 	}

@@ -91,6 +91,25 @@ func TestWhatTheUserMustSettle(t *testing.T) {
 	}
 }
 
+func TestAnyTableGivesTreatmentsOrAMessage(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	kinds := [][]string{{""}, {"0"}, {"0", "1"}, {"x", "y"}, {"", "NA", "2.5", "7"}, {"1", "2", "3", "Mean"}, {"-1e300", "1e300", "0"}}
+	for range 1000 {
+		rows := make([]string, 2+rng.IntN(10))
+		for column := range 1 + rng.IntN(5) {
+			rows[0] += fmt.Sprint(",c", column)
+			kind := kinds[rng.IntN(len(kinds))]
+			for row := 1; row < len(rows); row++ {
+				rows[row] += "," + kind[rng.IntN(len(kind))]
+			}
+		}
+		text := strings.ReplaceAll(strings.Join(rows, " "), " ,", " ")[1:]
+		if got := read(t, text, Options{Paired: rng.IntN(2) == 0}); !strings.HasPrefix(got, "[{") && !strings.HasPrefix(got, ":") {
+			t.Errorf("%s gave %s", text, got)
+		}
+	}
+}
+
 // Few runs of small whole numbers match a statistic by chance most often.
 func TestOrdinaryTablesKeepTheirRowsAndColumns(t *testing.T) {
 	rng, changed := rand.New(rand.NewPCG(1, 2)), 0
