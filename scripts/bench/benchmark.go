@@ -8,11 +8,11 @@ type benchmark struct {
 	input   string // described for readers
 	tenfold string // the case whose input is a tenth of this one's, if any
 	needs   string // a file from a peer's package, without which the case is skipped
-	prepare func(*desk) job
+	prepare func(*workspace) job
 	targets []target
 }
 
-// A job is what to time, once its inputs are on the desk.
+// A job is what to time, once its inputs are in the workspace.
 type job struct {
 	args   []string // of onoff
 	output string   // removed before each run, so that each starts cold
@@ -20,7 +20,7 @@ type job struct {
 	// overhead, if any, is args with next to no work, for targets that are rates.
 	overhead []string
 	// count, if any, reads from the output how many things were done, for a peer that does another number.
-	count func(*desk) int
+	count func(*workspace) int
 }
 
 // A peer is another program that does the same work.
@@ -29,7 +29,7 @@ type peer struct {
 	probe  []string // succeeds if the peer is installed, and makes it ready to run
 	args   []string
 	output string
-	count  func(*desk) int // as in job
+	count  func(*workspace) int // as in job
 }
 
 // An outcome is what timing a benchmark gave.
@@ -46,7 +46,7 @@ type peerTiming struct {
 	timing
 }
 
-func (b benchmark) measure(d *desk) outcome {
+func (b benchmark) measure(d *workspace) outcome {
 	o := outcome{benchmark: b}
 	j := b.prepare(d)
 	if o.err = d.err; o.err != nil {
@@ -82,12 +82,12 @@ func (b benchmark) measure(d *desk) outcome {
 
 // threeSizes returns a command's cases on a small input, a usual one and ten
 // times that. The description has a %s for the size.
-func threeSizes(command, description string, small, usual int, prepare func(d *desk, size int) job) []benchmark {
+func threeSizes(command, description string, small, usual int, prepare func(d *workspace, size int) job) []benchmark {
 	sized := func(name string, size int) benchmark {
 		return benchmark{
 			name:    command + "/" + name,
 			input:   fmt.Sprintf(description, grouped(size)),
-			prepare: func(d *desk) job { return prepare(d, size) },
+			prepare: func(d *workspace) job { return prepare(d, size) },
 		}
 	}
 	cases := []benchmark{sized("small", small), sized("usual", usual), sized("tenfold", 10*usual)}

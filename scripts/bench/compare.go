@@ -8,7 +8,7 @@ import (
 
 func compareCases() []benchmark {
 	mode := func(name string, flags ...string) []benchmark {
-		cases := threeSizes(name, "8 treatments × %s runs", 30, 10_000, func(d *desk, runs int) job {
+		cases := threeSizes(name, "8 treatments × %s runs", 30, 10_000, func(d *workspace, runs int) job {
 			args := append([]string{d.runsFile(runs)}, flags...)
 			return job{
 				args:  append([]string{"compare"}, args...),
@@ -18,13 +18,13 @@ func compareCases() []benchmark {
 		cases[tenfold].targets = []target{fasterThan(scipy, 2)}
 		return cases
 	}
-	long := threeSizes("compare-long", "8 treatments × %s runs, a row for each observation", 30, 10_000, func(d *desk, runs int) job {
+	long := threeSizes("compare-long", "8 treatments × %s runs, a row for each observation", 30, 10_000, func(d *workspace, runs int) job {
 		return job{args: []string{"compare", d.observationsFile(runs), "--paired"}}
 	})
 	return slices.Concat(mode("compare"), mode("compare-paired", "--paired")[usualSize:], long[usualSize:])
 }
 
-func (d *desk) runsFile(runs int) string {
+func (d *workspace) runsFile(runs int) string {
 	return d.generate("runs.csv", func(w *bufio.Writer) {
 		fmt.Fprint(w, "a,b,c,d,e,f,g,h\n")
 		for range runs {
@@ -35,7 +35,7 @@ func (d *desk) runsFile(runs int) string {
 	})
 }
 
-func (d *desk) observationsFile(runs int) string {
+func (d *workspace) observationsFile(runs int) string {
 	return d.generate("observations.csv", func(w *bufio.Writer) {
 		fmt.Fprint(w, "tool,run,score\n")
 		for _, tool := range "abcdefgh" {

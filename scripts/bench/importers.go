@@ -15,24 +15,24 @@ const (
 )
 
 func importCases() []benchmark {
-	sized := func(format, description string, usual int, files func(*desk, int) []string) []benchmark {
-		cases := threeSizes("add-"+format, description, 100, usual, func(d *desk, size int) job {
+	sized := func(format, description string, usual int, files func(*workspace, int) []string) []benchmark {
+		cases := threeSizes("add-"+format, description, 100, usual, func(d *workspace, size int) job {
 			return job{args: slices.Concat([]string{"add", "subject", "--from"}, files(d, size)), output: "subject"}
 		})
 		cases[tenfold].targets = []target{underMB(1000)}
 		return cases[usualSize:]
 	}
 	return slices.Concat(
-		sized("pit", "%s mutants × 2,000 tests", 3000, (*desk).pitReport),
-		sized("stryker", "%s mutants × 2,000 tests", 3000, (*desk).strykerReport),
-		sized("major", "%s mutants × 2,000 tests", 3000, (*desk).majorFiles),
-		sized("junit", "%s tests × 20 versions", 3000, (*desk).junitReports),
-		sized("lcov", "%s tests × 300 lines each", 2000, (*desk).tracefile),
+		sized("pit", "%s mutants × 2,000 tests", 3000, (*workspace).pitReport),
+		sized("stryker", "%s mutants × 2,000 tests", 3000, (*workspace).strykerReport),
+		sized("major", "%s mutants × 2,000 tests", 3000, (*workspace).majorFiles),
+		sized("junit", "%s tests × 20 versions", 3000, (*workspace).junitReports),
+		sized("lcov", "%s tests × 300 lines each", 2000, (*workspace).tracefile),
 	)
 }
 
 // reaching names the tests that reach a mutant, and says how many of the first kill it.
-func (d *desk) reaching(name string) (tests []string, killers int) {
+func (d *workspace) reaching(name string) (tests []string, killers int) {
 	first := d.rng.IntN(reportTests - reachingTests)
 	for test := range reachingTests {
 		tests = append(tests, fmt.Sprintf(name, first+test))
@@ -40,7 +40,7 @@ func (d *desk) reaching(name string) (tests []string, killers int) {
 	return tests, 1 + d.rng.IntN(reachingTests/4)
 }
 
-func (d *desk) pitReport(mutants int) []string {
+func (d *workspace) pitReport(mutants int) []string {
 	return []string{"pit", d.generate("mutations.xml", func(w *bufio.Writer) {
 		fmt.Fprint(w, "<mutations>\n")
 		for m := range mutants {
@@ -53,7 +53,7 @@ func (d *desk) pitReport(mutants int) []string {
 	})}
 }
 
-func (d *desk) strykerReport(mutants int) []string {
+func (d *workspace) strykerReport(mutants int) []string {
 	list := func(n int, item func(int) string) string {
 		items := make([]string, n)
 		for i := range items {
@@ -73,7 +73,7 @@ func (d *desk) strykerReport(mutants int) []string {
 	})}
 }
 
-func (d *desk) majorFiles(mutants int) []string {
+func (d *workspace) majorFiles(mutants int) []string {
 	return []string{"major", d.generate("killMap.csv", func(w *bufio.Writer) {
 		fmt.Fprint(w, "TestNo,MutantNo,[FAIL | TIME | EXC]\n")
 		for m := range mutants {
@@ -86,7 +86,7 @@ func (d *desk) majorFiles(mutants int) []string {
 }
 
 // junitReports gives the correct version first. One test in 50 fails on each other.
-func (d *desk) junitReports(tests int) []string {
+func (d *workspace) junitReports(tests int) []string {
 	args := []string{"junit"}
 	for version := range junitVersions + 1 {
 		args = append(args, d.generate(fmt.Sprintf("v%d.xml", version), func(w *bufio.Writer) {
@@ -104,7 +104,7 @@ func (d *desk) junitReports(tests int) []string {
 	return args
 }
 
-func (d *desk) tracefile(tests int) []string {
+func (d *workspace) tracefile(tests int) []string {
 	return []string{"csv", d.failureList(tests), "--coverage", d.generate("tests.info", func(w *bufio.Writer) {
 		for test := range tests {
 			fmt.Fprintf(w, "TN:t%d\nSF:src/file%d.c\n", test, d.rng.IntN(50))

@@ -7,7 +7,7 @@ import (
 )
 
 func classifyCases() []benchmark {
-	cases := threeSizes("classify", "C4.5 on %s rows × 83 nominal attributes", 100, melbaTests, func(d *desk, rows int) job {
+	cases := threeSizes("classify", "C4.5 on %s rows × 83 nominal attributes", 100, melbaTests, func(d *workspace, rows int) job {
 		file := d.abstractSuite(rows)
 		return job{args: []string{"classify", file, "--learner", "c45"}, peers: []peer{wekaPeer("tree", file)}}
 	})
@@ -16,7 +16,7 @@ func classifyCases() []benchmark {
 }
 
 // abstractSuite writes, as ARFF, what refine makes of its generated suite.
-func (d *desk) abstractSuite(rows int) string {
+func (d *workspace) abstractSuite(rows int) string {
 	levels := func(prefix string, n int) string {
 		names := make([]string, n)
 		for i := range names {
@@ -41,8 +41,8 @@ func (d *desk) abstractSuite(rows int) string {
 }
 
 func crossvalCases() []benchmark {
-	history := func(subject string, tests int) func(*desk) job {
-		return func(d *desk) job {
+	history := func(subject string, tests int) func(*workspace) job {
+		return func(d *workspace) job {
 			const quick = "repetitions = 2\nhistories = 1\nsplits = 2\nstrategies = ['on-off']"
 			d.onoff(coldRun(d.config(quick, subject, tests, "replace")).args...)
 			return crossval(featuresOf(subject))
@@ -50,7 +50,7 @@ func crossvalCases() []benchmark {
 	}
 	example := func(name string) benchmark {
 		return benchmark{name: "crossval/" + name, input: "WEKA's `" + name + "`", needs: wekaExamples, targets: []target{fasterThan(weka, 10)},
-			prepare: func(*desk) job { return crossval(wekaExamples + name + ".arff") }}
+			prepare: func(*workspace) job { return crossval(wekaExamples + name + ".arff") }}
 	}
 	return []benchmark{
 		{name: "crossval/small", input: "a 100-test history of grep", prepare: history("grep", 100)},

@@ -80,7 +80,7 @@ func timeCases(cases []benchmark, binary string, keep bool) error {
 		}
 		start := time.Now()
 		dir := filepath.Join(root, c.name)
-		o := c.measure(newDesk(ctx, binary, dir))
+		o := c.measure(newWorkspace(ctx, binary, dir))
 		if !keep {
 			o.err = errors.Join(o.err, os.RemoveAll(dir)) // the largest input is 1.5 GB
 		}

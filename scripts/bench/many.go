@@ -13,13 +13,13 @@ const defects4j = "../shared/corpora/defects4j"
 
 // manyCases time studies of many subjects.
 func manyCases() []benchmark {
-	targets := threeSizes("targets", "%s targets of 200 tests × 50 faults, the default strategies, 200 sessions", 4, 40, func(d *desk, n int) job {
+	targets := threeSizes("targets", "%s targets of 200 tests × 50 faults, the default strategies, 200 sessions", 4, 40, func(d *workspace, n int) job {
 		j := coldRun(d.manySubjects(n, "[[target]]\nsubject = 'many/*'\nbudget = '50%'"))
-		j.count = func(d *desk) int { return d.size("out/report.html") }
+		j.count = func(d *workspace) int { return d.size("out/report.html") }
 		return j
 	})
 	targets[tenfold].targets = []target{underMB(1000), pageUnder(5)}
-	history := threeSizes("histories", "%s such subjects, each the others' history, with on-off", 3, 9, func(d *desk, n int) job {
+	history := threeSizes("histories", "%s such subjects, each the others' history, with on-off", 3, 9, func(d *workspace, n int) job {
 		return coldRun(d.manySubjects(n, "strategies = ['on-off']\n[[target]]\nsubject = 'many/*'\nbudget = 100\n[[history]]\nsubject = 'many/*'\nbudget = 100"))
 	})
 	history[tenfold].tenfold = "" // each pair of subjects is tested, so the work is quadratic
@@ -29,7 +29,7 @@ func manyCases() []benchmark {
 	})
 }
 
-func replication(d *desk) job {
+func replication(d *workspace) job {
 	data, err := filepath.Abs(defects4j)
 	d.check(err)
 	d.onoff("add", "d4j", "--from", "csv", data, "--pool-column", "testType", "--ignore", "bug", "--skip-row", "-")
@@ -37,7 +37,7 @@ func replication(d *desk) job {
 }
 
 // manySubjects writes n subjects with three pools that differ in yield, and a config with these tables.
-func (d *desk) manySubjects(n int, tables string) string {
+func (d *workspace) manySubjects(n int, tables string) string {
 	const tests, faults = 200, 50
 	for subject := range n {
 		dir := fmt.Sprintf("many/s%03d/", subject)
@@ -63,7 +63,7 @@ func (d *desk) manySubjects(n int, tables string) string {
 	return d.text("config.toml", "repetitions = 200\n"+tables+"\n")
 }
 
-func (d *desk) size(name string) int {
+func (d *workspace) size(name string) int {
 	info, err := os.Stat(d.path(name))
 	if d.check(err); err != nil {
 		return 0

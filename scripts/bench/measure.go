@@ -8,7 +8,7 @@ import (
 const faultyVersions = 10
 
 func measureCases() []benchmark {
-	cases := threeSizes("measure", "%s tests on 11 versions of a C program", 10, 100, func(d *desk, tests int) job {
+	cases := threeSizes("measure", "%s tests on 11 versions of a C program", 10, 100, func(d *workspace, tests int) job {
 		d.text("src/prog.c", program)
 		d.generate("tests.txt", func(w *bufio.Writer) {
 			for range tests {
@@ -41,7 +41,7 @@ int main(int argc, char **argv)
 `
 
 // harness asks for no more than the shell loop does: no coverage or metrics.
-func (d *desk) harness() string {
+func (d *workspace) harness() string {
 	return d.generate("harness.toml", func(w *bufio.Writer) {
 		fmt.Fprint(w, `source = "src"
 build = "gcc $FLAGS -o prog prog.c"

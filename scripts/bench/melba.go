@@ -28,7 +28,7 @@ func choicesOf(category int) int {
 }
 
 // abstractTest draws a test. One output in a hundred is not explained by its choices.
-func (d *desk) abstractTest() (choices [categories]int, output int) {
+func (d *workspace) abstractTest() (choices [categories]int, output int) {
 	for category := range choices {
 		choices[category] = d.rng.IntN(choicesOf(category))
 	}
@@ -42,7 +42,7 @@ func (d *desk) abstractTest() (choices [categories]int, output int) {
 }
 
 func refineCases() []benchmark {
-	cases := threeSizes("refine", "%s tests × 83 categories × 582 choices", 100, melbaTests, func(d *desk, tests int) job {
+	cases := threeSizes("refine", "%s tests × 83 categories × 582 choices", 100, melbaTests, func(d *workspace, tests int) job {
 		return job{args: []string{"refine", d.specification(), d.suite(tests), "--out", "out"}, output: "out"}
 	})
 	cases[usualSize].targets = []target{under(time.Second)}
@@ -51,7 +51,7 @@ func refineCases() []benchmark {
 
 // refineRunCases start from no tests. The program, expr, takes about a millisecond.
 func refineRunCases() []benchmark {
-	return threeSizes("refine-run", "%s frames, and three times as many probes", 10, 100, func(d *desk, frames int) job {
+	return threeSizes("refine-run", "%s frames, and three times as many probes", 10, 100, func(d *workspace, frames int) job {
 		inputs, command := len(fmt.Sprint(frames))-1, "expr 0"
 		spec := d.generate("spec.toml", func(w *bufio.Writer) {
 			for i := range inputs {
@@ -76,7 +76,7 @@ func writeCategory(w *bufio.Writer, category, choices int) {
 	fmt.Fprint(w, "]\n")
 }
 
-func (d *desk) specification() string {
+func (d *workspace) specification() string {
 	return d.generate("spec.toml", func(w *bufio.Writer) {
 		for category := range categories {
 			writeCategory(w, category, choicesOf(category))
@@ -84,7 +84,7 @@ func (d *desk) specification() string {
 	})
 }
 
-func (d *desk) suite(tests int) string {
+func (d *workspace) suite(tests int) string {
 	return d.generate("suite.csv", func(w *bufio.Writer) {
 		for category := range categories {
 			fmt.Fprintf(w, "x%d,", category)
@@ -101,17 +101,17 @@ func (d *desk) suite(tests int) string {
 }
 
 func framesCases() []benchmark {
-	list := threeSizes("frames", "%s frames", 100, 100_000, func(d *desk, frames int) job {
+	list := threeSizes("frames", "%s frames", 100, 100_000, func(d *workspace, frames int) job {
 		return job{args: []string{"frames", d.tsl(len(fmt.Sprint(frames)) - 1)}}
 	})
-	return append(list, benchmark{name: "frames/count", input: "10¹⁸ frames, counted", prepare: func(d *desk) job {
+	return append(list, benchmark{name: "frames/count", input: "10¹⁸ frames, counted", prepare: func(d *workspace) job {
 		return job{args: []string{"frames", d.tsl(18), "--count"}}
 	}})
 }
 
 // tsl writes categories of ten possible choices each, of which the last
 // depends on the category before.
-func (d *desk) tsl(categories int) string {
+func (d *workspace) tsl(categories int) string {
 	return d.generate("spec.tsl", func(w *bufio.Writer) {
 		for category := range categories {
 			fmt.Fprintf(w, "Category %d:\n  first. [property First%[1]d]\n", category)

@@ -8,7 +8,7 @@ import (
 const linesPerFile = 1000
 
 func metricsCases() []benchmark {
-	cases := threeSizes("metrics", "%s lines of C", linesPerFile, 100_000, func(d *desk, lines int) job {
+	cases := threeSizes("metrics", "%s lines of C", linesPerFile, 100_000, func(d *workspace, lines int) job {
 		var files []string
 		for i := range lines / linesPerFile {
 			files = append(files, d.generate(fmt.Sprintf("src/part%d.c", i), d.writeC))
@@ -24,7 +24,7 @@ func metricsCases() []benchmark {
 }
 
 // writeC writes functions of 25 lines.
-func (d *desk) writeC(w *bufio.Writer) {
+func (d *workspace) writeC(w *bufio.Writer) {
 	statements := []string{
 		"if (count > %d && text[count] != '\\0') total += weight(text, count); else total--;",
 		"for (i = 0; i < %d; i++) { total += table[i] * (i & 1 ? 3 : 1); }",

@@ -27,7 +27,7 @@ func mutateCases() []benchmark {
 
 // mutateCase mutates copies of standard packages, with every default operator or with one.
 func mutateCase(name, input, operator string, times float64, packages ...string) benchmark {
-	prepare := func(d *desk) job {
+	prepare := func(d *workspace) job {
 		d.check(stdlib.Copy(d.path("module"), packages...))
 		ours := []string{"mutate", "module", "--out", "out"}
 		theirs := []string{gremlins, "unleash", "--silent", "--output", d.path("gremlins.json")}
@@ -46,7 +46,7 @@ func mutateCase(name, input, operator string, times float64, packages ...string)
 
 // Both counts leave out the mutants that no test reaches, which cost nothing.
 
-func judgedByOnoff(d *desk) (reached int) {
+func judgedByOnoff(d *workspace) (reached int) {
 	provenance, err := os.ReadFile(d.path("out/PROVENANCE.md"))
 	d.check(err)
 	_, counts, _ := strings.Cut(string(provenance), "Mutants: ")
@@ -57,7 +57,7 @@ func judgedByOnoff(d *desk) (reached int) {
 	return reached - strings.Count(string(survivors), ": not reached: ")
 }
 
-func judgedByGremlins(d *desk) (reached int) {
+func judgedByGremlins(d *workspace) (reached int) {
 	var report struct {
 		Files []struct{ Mutations []struct{ Status string } }
 	}

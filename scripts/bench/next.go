@@ -10,13 +10,13 @@ import (
 func nextCases() []benchmark {
 	const techniques = "random,coverage,robustness"
 	cases := slices.Concat(
-		threeSizes("next", "a log of %s tests", 46, 5000, func(d *desk, tests int) job {
+		threeSizes("next", "a log of %s tests", 46, 5000, func(d *workspace, tests int) job {
 			return job{args: []string{"next", d.log(tests), "--techniques", techniques}}
 		}),
-		threeSizes("next-history", "a log of %s tests, `--config paper`", 46, 500, func(d *desk, tests int) job {
+		threeSizes("next-history", "a log of %s tests, `--config paper`", 46, 500, func(d *workspace, tests int) job {
 			return job{args: []string{"next", d.log(tests), "--techniques", techniques, "--config", "paper"}}
 		})[usualSize:],
-		threeSizes("next-scout", "a log of 500 tests, from a pool of %s", 1000, 15_000, func(d *desk, tests int) job {
+		threeSizes("next-scout", "a log of 500 tests, from a pool of %s", 1000, 15_000, func(d *workspace, tests int) job {
 			return job{args: []string{"next", d.log(500), "--strategy", "scout", "--subject", d.subject(tests)}}
 		})[usualSize:],
 	)
@@ -27,7 +27,7 @@ func nextCases() []benchmark {
 }
 
 // log writes a session in which failures grow rarer.
-func (d *desk) log(tests int) string {
+func (d *workspace) log(tests int) string {
 	return d.generate("log.csv", func(w *bufio.Writer) {
 		fmt.Fprint(w, "test,technique,outcome\n")
 		for test := range tests {

@@ -7,9 +7,9 @@ import (
 )
 
 func runCases() []benchmark {
-	cold := func(args ...string) func(*desk) job { return func(*desk) job { return coldRun(args...) } }
+	cold := func(args ...string) func(*workspace) job { return func(*workspace) job { return coldRun(args...) } }
 	return slices.Concat([]benchmark{
-		{name: "init", input: "the starter", prepare: func(*desk) job { return job{args: []string{"init", "study"}, output: "study"} }},
+		{name: "init", input: "the starter", prepare: func(*workspace) job { return job{args: []string{"init", "study"}, output: "study"} }},
 		{name: "run/small", input: "the starter", prepare: starterRun},
 		{name: "run/usual", input: "`paper`", prepare: paperRun, targets: []target{fasterThan(tableIII, 1), underMB(300)}},
 		{name: "run/tenfold", input: "`paper`, 10,000 repetitions", tenfold: "run/usual", prepare: tenfoldRun},
@@ -28,21 +28,21 @@ func coldRun(args ...string) job {
 }
 
 // cached turns a cold run into its repetition with nothing changed.
-func cached(prepare func(*desk) job) func(*desk) job {
-	return func(d *desk) job {
+func cached(prepare func(*workspace) job) func(*workspace) job {
+	return func(d *workspace) job {
 		args := prepare(d).args
 		d.onoff(args...)
 		return job{args: args}
 	}
 }
 
-func starterRun(d *desk) job {
+func starterRun(d *workspace) job {
 	d.onoff("init", "study")
 	return coldRun("study/study.toml")
 }
 
-// tenfoldRun writes outside its desk, so that the cached case finds the cold one's work.
-func tenfoldRun(*desk) job {
+// tenfoldRun writes outside its workspace, so that the cached case finds the cold one's work.
+func tenfoldRun(*workspace) job {
 	const out = "../../tenfold-out"
 	return job{args: []string{"run", "paper", "--set", "repetitions=10000", "--out", out}, output: out}
 }
@@ -50,7 +50,7 @@ func tenfoldRun(*desk) job {
 const tableIII = "WEKA on Table III alone"
 
 // paperRun gives WEKA the histories that the timed run has exported.
-func paperRun(*desk) job {
+func paperRun(*workspace) job {
 	j := coldRun("paper")
 	p := wekaPeer("crossval", featuresOf("grep"), featuresOf("flex"), featuresOf("make"))
 	p.name = tableIII
@@ -61,12 +61,12 @@ func paperRun(*desk) job {
 func featuresOf(subject string) string { return "out/data/features/" + subject + "-before.arff" }
 
 // config writes an experiment with one history and one target.
-func (d *desk) config(settings, history string, historyBudget int, target string) string {
+func (d *workspace) config(settings, history string, historyBudget int, target string) string {
 	return d.text("config.toml", fmt.Sprintf("%s\n[[history]]\nsubject = %q\nbudget = %d\n[[target]]\nsubject = %q\nbudget = 500\n",
 		settings, history, historyBudget, target))
 }
 
-func millionRun(d *desk) job {
+func millionRun(d *workspace) job {
 	return coldRun(d.config("repetitions = 500_000\nstrategies = ['random', 'robustness']", "grep", 600, "space"))
 }
 
@@ -83,7 +83,7 @@ func sessionCases() []benchmark {
 			name:    "sessions/" + strategy,
 			input:   grouped(sessions) + " sessions of 500 tests on Space",
 			targets: []target{sessionRate(sessions-few, goal)},
-			prepare: func(d *desk) job {
+			prepare: func(d *workspace) job {
 				config := d.config(fmt.Sprintf("repetitions = %d\nstrategies = [%q]", sessions, strategy), "grep", 600, "space")
 				j := coldRun(config)
 				j.overhead = coldRun(config, "--set", fmt.Sprint("repetitions=", few)).args

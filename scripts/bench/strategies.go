@@ -20,7 +20,7 @@ func strategyCases() []benchmark {
 	command := benchmark{
 		name:  "own-strategy",
 		input: grouped(sessions*budget) + " choices by a Python program",
-		prepare: func(d *desk) job {
+		prepare: func(d *workspace) job {
 			script := d.text("echo.py", echoStrategy)
 			bare = d.roundTrip(script, sessions*budget)
 			config := d.text("config.toml", fmt.Sprintf("repetitions = %d\nstrategies = ['echo']\n[[target]]\nsubject = 'tcas'\nbudget = %d\n"+
@@ -36,7 +36,7 @@ func strategyCases() []benchmark {
 	}
 	cases := []benchmark{command}
 	for _, name := range []string{"adaptive-random", "greedy-coverage"} {
-		cases = append(cases, threeSizes(name, "one order of all of %s tests", 200, 2000, func(d *desk, tests int) job {
+		cases = append(cases, threeSizes(name, "one order of all of %s tests", 200, 2000, func(d *workspace, tests int) job {
 			return coldRun(d.text("config.toml", fmt.Sprintf("repetitions = 1\nstrategies = [%q]\n[[target]]\nsubject = %q\nbudget = %d\n",
 				name, d.subject(tests), tests)))
 		})[usualSize:]...)
@@ -45,7 +45,7 @@ func strategyCases() []benchmark {
 }
 
 // roundTrip returns the mean time to send a Python script a short line and to read its answer.
-func (d *desk) roundTrip(script string, trips int) time.Duration {
+func (d *workspace) roundTrip(script string, trips int) time.Duration {
 	python := d.command([]string{"python3", script})
 	in, inErr := python.StdinPipe()
 	out, outErr := python.StdoutPipe()

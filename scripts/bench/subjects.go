@@ -14,28 +14,28 @@ const (
 
 func subjectCases() []benchmark {
 	const description = "%s tests × 5,000 faults"
-	sized := func(command, format string, prepare func(*desk, int) job) []benchmark {
+	sized := func(command, format string, prepare func(*workspace, int) job) []benchmark {
 		cases := threeSizes(command, description+format, 100, 15_000, prepare)
 		cases[tenfold].targets = []target{underMB(1000)}
 		return cases
 	}
 	return slices.Concat(
-		sized("add", ", as a list of failures", func(d *desk, tests int) job {
+		sized("add", ", as a list of failures", func(d *workspace, tests int) job {
 			return job{args: []string{"add", "subject", "--from", "csv", d.failureList(tests)}, output: "subject"}
 		}),
-		sized("add-wide", ", as a matrix", func(d *desk, tests int) job {
+		sized("add-wide", ", as a matrix", func(d *workspace, tests int) job {
 			return job{args: []string{"add", "subject", "--from", "csv", d.faultMatrix(tests)}, output: "subject"}
 		})[usualSize:],
-		[]benchmark{{name: "subjects/bundled", input: "every bundled subject", prepare: func(*desk) job { return job{args: []string{"subjects"}} }}},
-		sized("subjects", "", func(d *desk, tests int) job { return job{args: []string{"subjects", d.subject(tests)}} }),
-		sized("run-subject", ", the default experiment", func(d *desk, tests int) job {
+		[]benchmark{{name: "subjects/bundled", input: "every bundled subject", prepare: func(*workspace) job { return job{args: []string{"subjects"}} }}},
+		sized("subjects", "", func(d *workspace, tests int) job { return job{args: []string{"subjects", d.subject(tests)}} }),
+		sized("run-subject", ", the default experiment", func(d *workspace, tests int) job {
 			return coldRun(d.config("", "grep", 600, d.subject(tests)))
 		})[usualSize:],
 	)
 }
 
 // revealed draws the one to three faults of a test, the early faults oftenest.
-func (d *desk) revealed() []int {
+func (d *workspace) revealed() []int {
 	drawn := make([]int, 1+d.rng.IntN(3))
 	for i := range drawn {
 		drawn[i] = d.rng.IntN(1 + d.rng.IntN(faults))
@@ -44,7 +44,7 @@ func (d *desk) revealed() []int {
 	return slices.Compact(drawn)
 }
 
-func (d *desk) failureList(tests int) string {
+func (d *workspace) failureList(tests int) string {
 	return d.generate("failures.csv", func(w *bufio.Writer) {
 		fmt.Fprint(w, "test,fault\n")
 		for test := range tests {
@@ -55,7 +55,7 @@ func (d *desk) failureList(tests int) string {
 	})
 }
 
-func (d *desk) faultMatrix(tests int) string {
+func (d *workspace) faultMatrix(tests int) string {
 	return d.generate("matrix.csv", func(w *bufio.Writer) {
 		fmt.Fprint(w, "test")
 		for fault := range faults {
@@ -75,14 +75,14 @@ func (d *desk) faultMatrix(tests int) string {
 }
 
 // subject makes a subject with coverage and a robustness pool.
-func (d *desk) subject(tests int) string {
+func (d *workspace) subject(tests int) string {
 	d.onoff("add", "subject", "--from", "csv", d.failureList(tests), "--pool", "robustness=*7")
 	d.coverage("subject", tests)
 	return "subject"
 }
 
 // coverage gives each test 30 elements, the early elements oftenest.
-func (d *desk) coverage(folder string, tests int) {
+func (d *workspace) coverage(folder string, tests int) {
 	d.generate(folder+"/coverage.txt", func(w *bufio.Writer) {
 		for test := range tests {
 			fmt.Fprintf(w, "t%d", test)

@@ -28,7 +28,7 @@ type timing struct {
 // GNU time watches the first run for its peak memory, because Linux would count
 // this program's own in that of a process that Go starts. It adds a millisecond,
 // so that run is timed only if it is long.
-func (d *desk) time(args []string, output string) (timing, error) {
+func (d *workspace) time(args []string, output string) (timing, error) {
 	watch := []string{"time", "--format=%M", "--output=peak.txt"}
 	if d.command(append(watch, "true")).Run() != nil {
 		watch = nil
@@ -51,7 +51,7 @@ func (d *desk) time(args []string, output string) (timing, error) {
 	return median, err
 }
 
-func (d *desk) timeOnce(args []string, output string) (timing, error) {
+func (d *workspace) timeOnce(args []string, output string) (timing, error) {
 	if output != "" {
 		if err := os.RemoveAll(d.path(output)); err != nil {
 			return timing{}, err
