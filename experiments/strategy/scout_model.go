@@ -39,15 +39,15 @@ type faultModel struct {
 	*profiles
 	traits
 
-	byProfile []profileModel
-	shares    []float32 // by block, of the elements
-	rarity    []float32 // by block, 1 over the profiles that cover it
+	byProfile   []profileModel
+	inputFaults []float32 // by profile; apart from the rest, since every draw reads it
+	shares      []float32 // by block, of the elements
+	rarity      []float32 // by block, 1 over the profiles that cover it
 }
 
 type profileModel struct {
 	blocks, pools []int32
 	norm          float32 // the root of its blocks' total rarity
-	inputFaults   float32
 }
 
 func newFaultModel(suite *datasets.Suite, parameters ScoutParameters) *faultModel {
@@ -64,17 +64,17 @@ func newFaultModel(suite *datasets.Suite, parameters ScoutParameters) *faultMode
 	}
 	scaleTo(1, m.shares)
 	poolsOf := transpose(len(suite.Pools), suite.Size, func(i int) []int32 { return suite.Pools[i].Tests })
-	inputFaults := make([]float32, len(p.tests))
+	m.inputFaults = make([]float32, len(p.tests))
 	for profile, tests := range p.tests {
-		inputFaults[profile] = float32(math.Sqrt(float64(len(tests))))
+		m.inputFaults[profile] = float32(math.Sqrt(float64(len(tests))))
 	}
-	scaleTo(inputWeight, inputFaults)
+	scaleTo(inputWeight, m.inputFaults)
 	for profile, tests := range p.tests {
 		var rarity float32
 		for _, block := range p.set(profile) {
 			rarity += m.rarity[block]
 		}
-		m.byProfile[profile] = profileModel{p.set(profile), poolsOf.At(int(tests[0])), float32(math.Sqrt(float64(rarity))), inputFaults[profile]}
+		m.byProfile[profile] = profileModel{p.set(profile), poolsOf.At(int(tests[0])), float32(math.Sqrt(float64(rarity)))}
 	}
 	return m
 }
@@ -143,7 +143,7 @@ func (m *faultModel) newBelief(list *suspectList) *belief {
 // hard returns the hard faults that a test of the profile is expected to reveal,
 // before hardness. It takes far less time than expect.
 func (b *belief) hard(profile int) float64 {
-	return suspectWeight*b.hidden.yield(b.list.reached.row(profile)) + float64(b.byProfile[profile].inputFaults)/(1+float64(b.runs[profile])/2)
+	return suspectWeight*b.hidden.yield(b.list.reached.row(profile)) + float64(b.inputFaults[profile])/(1+float64(b.runs[profile])/2)
 }
 
 // expect returns the faults that a test of the profile is expected to reveal,
