@@ -87,8 +87,12 @@ func inspect(dir string, check bool) (found inspection) {
 	if files, _ := datasets.SubjectFiles(os.DirFS(dir)); len(files) > 0 {
 		folder, err = subjects.OnDisk(dir)
 	}
-	if err == nil {
+	if err == nil && check {
 		found.subject, found.problems, err = datasets.InspectSubject(folder.FS, folder.Name, folder.Shown)
+	} else if err == nil { // the counts need no coverage, which is most of a subject
+		if found.subject, err = datasets.ReadOutcomes(folder.FS, folder.Shown); err == nil {
+			found.subject.Name = folder.Name
+		}
 	}
 	if err != nil {
 		found.problems = []error{err}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"onoff/datasets"
 	"onoff/internal/input"
@@ -31,7 +32,9 @@ func (f Folder) Read() (*datasets.Subject, error) { return datasets.ReadSubject(
 
 // Names returns the names of the bundled subjects, sorted. Those of a corpus
 // start with its folder, as "go/strconv" does.
-func Names() []string {
+func Names() []string { return slices.Clone(bundledNames()) }
+
+var bundledNames = sync.OnceValue(func() []string {
 	matrices, _ := fs.Glob(bundled, "*/outcomes.csv*") // the pattern is valid
 	inCorpora, _ := fs.Glob(bundled, "*/*/outcomes.csv*")
 	var names []string
@@ -40,7 +43,7 @@ func Names() []string {
 	}
 	slices.Sort(names)
 	return names
-}
+})
 
 // Bundled returns the bundled subject of that name, whatever is on disk.
 func Bundled(name string) (Folder, error) {
