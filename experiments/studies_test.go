@@ -133,8 +133,8 @@ func TestTablesAgreeWithTheRawValues(t *testing.T) {
 	check("difference", pair.Numbers("difference")[0], mean("on-off", "faults")-mean("full", "faults"))
 	claims := c.tables.Table("claims")
 	for claim, want := range map[string]string{
-		"On tcas, full beats on-off": "reproduced",
-		"On tcas, on-off ends within one fault of full":        "not reproduced",
+		"On tcas, full beats on-off":                    "reproduced",
+		"On tcas, on-off ends within one fault of full": "not reproduced",
 	} {
 		if got := claims.Where("claim", claim).Texts("verdict"); !slices.Equal(got, []string{want}) {
 			t.Errorf("%s: got %v, want %s", claim, got, want)

@@ -24,8 +24,9 @@ func CrossPredict(ctx context.Context, history []*Program, learners []string) (P
 		var balances []float64
 		for _, learner := range learners {
 			for _, to := range history {
-				balance, err := math.NaN(), error(nil)
+				balance := math.NaN()
 				if to != from {
+					var err error
 					if balance, err = from.Predict(learner, to); err != nil {
 						return p, err
 					}

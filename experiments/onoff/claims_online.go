@@ -275,7 +275,7 @@ func underPapersModel(own judgement, readings []reading, judged []judgement) ver
 		}
 		if measured != nil {
 			claims[i].Measured = fmt.Sprintf("With the paper's model: %s. With the models that our histories choose: %s", strings.Join(measured, "; "), claim.Measured)
-			claims[i].Verdict, claims[i].Evidence = order[best], append(claim.Evidence, "readings")
+			claims[i].Verdict, claims[i].Evidence = order[best], slices.Concat(claim.Evidence, []string{"readings"})
 			claims[i].Caveats = append([]string{"The paper's model was learnt from one session of the authors' own, which we do not have. Ours are learnt from simulated sessions on the same program."}, claim.Caveats[1:]...)
 		}
 	}
