@@ -43,7 +43,7 @@ func (c contents) addDocuments() error {
 	}
 	inCorpus, _ := fs.Glob(os.DirFS("."), "datasets/subjects/go/*/PROVENANCE.md") // the pattern is valid
 	names = append(names, inCorpus...)
-	for _, root := range append(names, "datasets/subjects/go/LICENSE", "README.md", "LICENSE", "CITATION.cff", "docs", "configs", "examples") {
+	for _, root := range append(names, "datasets/subjects/go/LICENSE", "README.md", "CHANGELOG.md", "LICENSE", "CITATION.cff", "docs", "configs", "examples") {
 		err := fs.WalkDir(os.DirFS("."), root, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() || path.Ext(name) == ".go" {
 				return err

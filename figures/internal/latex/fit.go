@@ -8,12 +8,13 @@ import (
 	"onoff/figures/internal/sheet"
 )
 
-// A paper is the room for a table: its widths in points, and its height in lines of \footnotesize.
-type paper struct{ columnWidth, textWidth, lines float64 }
+// A paper is the room for a table: its widths in points, its height in lines of
+// \footnotesize, and the size of that type against 8 points.
+type paper struct{ columnWidth, textWidth, lines, letters float64 }
 
 var (
-	twoColumns = paper{262, 490, 51} // a column is about 240 in Times; a wider font is scaled down
-	oneColumn  = paper{347, 347, 41} // llncs, whose \footnotesize is 9 points on 11
+	twoColumns = paper{262, 490, 51, 1}      // a column is about 240 in Times; a wider font is scaled down
+	oneColumn  = paper{347, 347, 41, 9. / 8} // llncs, whose \footnotesize is 9 points on 11
 )
 
 // Sizes in points, for \footnotesize.
@@ -141,10 +142,10 @@ func arrange(columns []Column, p paper) (layouts []layout, wide bool) {
 
 // pages splits the rows into even runs that each fit a page with the caption
 // and the notes, and returns where each ends.
-func (t Table) pages(l layout, width, linesAPage float64) []int {
-	linesOf := func(text string, width float64) float64 { return math.Ceil(textWidth(text) / width) }
+func (t Table) pages(l layout, width float64, p paper) []int {
+	linesOf := func(text string, width float64) float64 { return math.Ceil(p.letters * textWidth(text) / width) }
 	around := 1.3*linesOf(t.Caption, 0.85*width) + linesOf(strings.Join(t.Footnotes, " "), 0.7*width) + float64(len(t.Footnotes))
-	linesAPage = max(linesAPage-around, linesAPage/4)
+	linesAPage := max(p.lines-around, p.lines/4)
 	lines, total := make([]float64, len(l[0].Cells)), 0.0
 	for row := range lines {
 		lines[row] = 1

@@ -55,7 +55,7 @@ func (t Table) floats(p paper) string {
 	var parts []string
 	for _, l := range layouts {
 		start := 0
-		for _, end := range t.pages(l, width, p.lines) {
+		for _, end := range t.pages(l, width, p) {
 			parts, start = append(parts, t.tabular(l, start, end)), end
 		}
 	}
