@@ -172,6 +172,7 @@ func (p *Plan) separate(t *target) {
 		}
 	}
 	t.History = t.learning.history(len(p.history))
+	t.learning.HasDistances = Distances(t.Metrics, p.History, t.History) != nil
 }
 
 func (s *Study) resolveTechniques(t *target) (err error) {

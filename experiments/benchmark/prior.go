@@ -15,8 +15,9 @@ import (
 // A learningTarget is a target as offline learning sees it. Targets that it cannot tell
 // apart, such as the versions of one project without static metrics, share their units.
 type learningTarget struct {
-	Metrics []datasets.Metric
-	Without []int // the programs of the history that it may not learn from
+	Metrics      []datasets.Metric
+	HasDistances bool  // it has a static metric in common with its history
+	Without      []int // the programs of the history that it may not learn from
 }
 
 func (l learningTarget) equal(other learningTarget) bool {
@@ -45,8 +46,8 @@ func (p *Plan) Priors(features session.Timing) []work.Ref[[]offline.Lesson] {
 	settings.Features = features
 	return p.planLessons(string(features), func(name string, draw int, targets []learningTarget) work.Ref[[]offline.Lesson] {
 		task := choose{History: p.History, Seed: s.Seed, Draw: draw, Settings: settings, Procedure: s.Procedure, Targets: targets}
-		if learners := s.Candidates(s.Learners); len(learners) > 1 || s.Predictor == "" { // else there is nothing to choose
-			task.Predictions = p.Predictions(draw, features, learners)
+		if slices.ContainsFunc(targets, func(l learningTarget) bool { return s.NeedsPredictions(l.HasDistances) }) {
+			task.Predictions = p.Predictions(draw, features, s.Candidates(s.Learners))
 		}
 		return work.Add("cross-validate", fmt.Sprintf("%s %s %s history %d", name, s.Selection, features, draw+1), task)
 	})

@@ -5,7 +5,7 @@
 //
 //	ingest          read a subject or a log
 //	history         simulate the past sessions on one subject
-//	cross-predict   test each past session's models on the others, for one draw of the history
+//	cross-predict   test each past session's models on the others, where no static metrics decide
 //	cross-validate  choose a program and a learner for the targets, for one draw
 //	prior           gather one target's choices
 //	simulate        play a block of one strategy's sessions on one target

@@ -41,9 +41,15 @@ type Choice struct {
 	Learner string
 }
 
-// Choose picks the program and learner whose model will guide a session on the
-// target. The predictions must be those of the procedure's learners, and its
-// predictor, if it has one, must be in the target's history.
+// NeedsPredictions reports whether Choose needs every program's predictions for a
+// target. If the predicting program follows from its name or the static metrics, it does not.
+func (p Procedure) NeedsPredictions(hasDistances bool) bool {
+	return p.Predictor == "" && (p.Selection == Zimmermann || !hasDistances)
+}
+
+// Choose picks the program and learner whose model will guide a session on the target.
+// The predictions must be those of the procedure's learners, or empty if it does not need
+// them. Its predictor, if it has one, must be in the target's history.
 func (p Procedure) Choose(target Target, history []*Program, predictions Predictions) (Choice, error) {
 	learners, programs := p.Candidates(history[0].settings.Learners), candidates(history, target.History)
 	metrics := make([][]datasets.Metric, len(target.History))
@@ -67,7 +73,12 @@ func (p Procedure) Choose(target Target, history []*Program, predictions Predict
 	// Of the validated learners, take the one that best predicts the other
 	// programs or, if there are none, the best in cross-validation.
 	validated, err := history[choice.Program].validated()
-	if err == nil {
+	if err == nil && len(validated) > 1 && predictions.Learners == nil {
+		predictions, err = history[choice.Program].predictions(history)
+	}
+	if err == nil && len(validated) == 1 {
+		choice.Learner = validated[0]
+	} else if err == nil {
 		choice.Learner = validated[highest(predictions.means(choice.Program, validated, target.History))]
 	}
 	return choice, err

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -16,27 +17,50 @@ type Predictions struct {
 
 // CrossPredict tests each program's models on all the other programs.
 func CrossPredict(ctx context.Context, history []*Program, learners []string) (Predictions, error) {
-	p := Predictions{Learners: learners}
-	for _, from := range history {
-		if err := ctx.Err(); err != nil {
+	p := newPredictions(history, learners)
+	for from := range history {
+		if err := cmp.Or(ctx.Err(), p.add(history, from)); err != nil {
 			return p, err
 		}
-		var balances []float64
-		for _, learner := range learners {
-			for _, to := range history {
-				balance := math.NaN()
-				if to != from {
-					var err error
-					if balance, err = from.Predict(learner, to); err != nil {
-						return p, err
-					}
-				}
-				balances = append(balances, balance)
-			}
-		}
-		p.Lengths, p.Balances = append(p.Lengths, len(from.Log.Executions)), append(p.Balances, balances)
 	}
 	return p, nil
+}
+
+// predictions returns only this program's predictions, by its validated learners. It keeps them for other targets.
+func (p *Program) predictions(history []*Program) (Predictions, error) {
+	if p.own.Learners != nil {
+		return p.own, nil
+	}
+	learners, err := p.validated()
+	if err == nil {
+		p.own = newPredictions(history, learners)
+		err = p.own.add(history, slices.Index(history, p))
+	}
+	return p.own, err
+}
+
+func newPredictions(history []*Program, learners []string) Predictions {
+	p := Predictions{Learners: learners, Balances: make([][]float64, len(history))}
+	for _, program := range history {
+		p.Lengths = append(p.Lengths, len(program.Log.Executions))
+	}
+	return p
+}
+
+// add tests one program's models on the others.
+func (p Predictions) add(history []*Program, from int) (err error) {
+	for _, learner := range p.Learners {
+		for to, other := range history {
+			balance := math.NaN()
+			if to != from {
+				if balance, err = history[from].Predict(learner, other); err != nil {
+					return err
+				}
+			}
+			p.Balances[from] = append(p.Balances[from], balance)
+		}
+	}
+	return nil
 }
 
 // From returns the Balance of one program's model on each program. It is NaN on

@@ -31,7 +31,7 @@ func PaperSettings() Settings {
 type Program struct {
 	Log      *datasets.Log
 	Metrics  []datasets.Metric
-	Features *samples.Set // the session's dynamic metrics and outcomes
+	Features func() *samples.Set // the session's dynamic metrics and outcomes
 	// Validation cross-validates the learners on Features.
 	Validation func() (*Validation, error)
 
@@ -41,6 +41,7 @@ type Program struct {
 	teaches   bool             // it has both outcomes; if not, its models say the same of every test
 	models    map[string]func() (learn.Model, error)
 	validated func() ([]string, error)
+	own       Predictions // see predictions
 }
 
 type tally struct{ tests, failures float64 }
@@ -51,19 +52,20 @@ func NewProgram(log *datasets.Log, metrics []datasets.Metric, settings Settings,
 		Log: log, Metrics: metrics, settings: settings, levels: session.TechniquesUsed(log),
 		tallies: map[string]tally{}, models: map[string]func() (learn.Model, error){},
 	}
-	p.Features = session.Features(log, settings.Features, p.levels)
-	outcomes := p.Features.Class.Codes
-	p.teaches = slices.Contains(outcomes, session.Fail) && slices.Min(outcomes) != session.Fail
-	for level, technique := range p.levels {
-		t := p.tallies[table.Key(technique)]
-		for i, code := range p.Features.Attributes[session.TechniqueMetric].Codes {
-			if int(code) == level {
-				t = tally{t.tests + 1, t.failures + float64(outcomes[i])}
-			}
+	p.Features = sync.OnceValue(func() *samples.Set { return session.Features(log, settings.Features, p.levels) })
+	byLevel := make([]tally, len(p.levels))
+	for _, e := range log.Executions {
+		t := &byLevel[slices.Index(p.levels, e.Technique)]
+		if t.tests++; e.Failed {
+			t.failures++
 		}
-		p.tallies[table.Key(technique)] = t
+		p.teaches = p.teaches || e.Failed != log.Executions[0].Failed
 	}
-	p.Validation = sync.OnceValues(func() (*Validation, error) { return validate(p.Features, settings, splits) })
+	for level, t := range byLevel {
+		key := table.Key(p.levels[level])
+		p.tallies[key] = tally{p.tallies[key].tests + t.tests, p.tallies[key].failures + t.failures}
+	}
+	p.Validation = sync.OnceValues(func() (*Validation, error) { return validate(p.Features(), settings, splits) })
 	p.validated = sync.OnceValues(func() (learners []string, err error) {
 		v, err := p.Validation()
 		if err != nil {
@@ -75,7 +77,7 @@ func NewProgram(log *datasets.Log, metrics []datasets.Metric, settings Settings,
 		return learners, nil
 	})
 	for _, learner := range learn.Names() {
-		p.models[learner] = sync.OnceValues(func() (learn.Model, error) { return learn.Train(learner, p.Features) })
+		p.models[learner] = sync.OnceValues(func() (learn.Model, error) { return learn.Train(learner, p.Features()) })
 	}
 	return p
 }
@@ -93,7 +95,7 @@ func (p *Program) Predict(learner string, other *Program) (float64, error) {
 // featuresFor returns the features as a model that knows these techniques reads them.
 func (p *Program) featuresFor(levels []string) *samples.Set {
 	if slices.Equal(levels, p.levels) {
-		return p.Features
+		return p.Features()
 	}
 	return session.Features(p.Log, p.settings.Features, levels)
 }

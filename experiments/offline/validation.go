@@ -46,7 +46,7 @@ func validate(data *samples.Set, settings Settings, key stream.Key) (*Validation
 // same splits, from the test's number alone. Most failures come early, so
 // this is the figure that the dynamic metrics have to beat.
 func TestNumberBalance(p *Program, splits stream.Key) (float64, error) {
-	data := *p.Features
+	data := *p.Features()
 	data.Attributes = data.Attributes[session.TestNumberMetric : session.TestNumberMetric+1]
 	v, err := validate(&data, p.settings, splits)
 	if err != nil {

@@ -101,7 +101,7 @@ func (t crossValidate) Run(c *work.Context) (results.Set, error) {
 		}
 	}
 	gains := sessionTable("infogain_by_subject", results.Text("metric"), results.Real("gain", 4))
-	for metric, gain := range learn.InfoGain(p.Features) {
+	for metric, gain := range learn.InfoGain(p.Features()) {
 		gains.Row().Text(name).Text(features).Text(session.MetricNames[metric]).Real(gain)
 	}
 	return results.Set{classifiers, wilcoxon, gains, raw}, nil
