@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -95,7 +96,7 @@ type gcovTool struct {
 func openGcov(ctx context.Context, h *harness, built string) (collector, error) {
 	g := &gcov{built: built}
 	files, err := fileTimes(built)
-	for name := range files {
+	for _, name := range slices.Sorted(maps.Keys(files)) { // the order of coverage.txt follows from this
 		if stem, found := strings.CutSuffix(name, ".gcno"); found {
 			g.notes = append(g.notes, stem)
 		}
