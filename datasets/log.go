@@ -145,13 +145,22 @@ func (r *logReader) addRow() error {
 		e.Fault = r.faults.intern(unguarded(row[r.fault]))
 	}
 	if r.Timed {
-		e.Seconds, err = r.rows.Number(r.seconds)
-		if r.Timed = err == nil && e.Seconds >= 0; !r.Timed {
-			r.Notes = append(r.Notes, fmt.Sprintf("run times are not used, since line %d has none", e.Line))
-		}
+		e.Seconds = r.runTime()
 	}
 	r.Executions = append(r.Executions, e)
 	return nil
+}
+
+// runTime returns the row's run time or, if it has none, makes the log one without times.
+func (r *logReader) runTime() float64 {
+	seconds, isNumber, unclear := r.rows.Value(r.seconds)
+	switch r.Timed = isNumber && seconds >= 0; {
+	case unclear != nil:
+		r.Notes = append(r.Notes, fmt.Sprintf("run times are not used: %v", unclear))
+	case !r.Timed:
+		r.Notes = append(r.Notes, fmt.Sprintf("run times are not used, since line %d has none", r.rows.Line()))
+	}
+	return seconds
 }
 
 // failed refuses 1 or true under a name such as result, where it often means success.

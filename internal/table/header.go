@@ -15,6 +15,12 @@ const (
 	sampleBytes = 1 << 20
 )
 
+// The notation of numbers is judged from so many lines, or fewer if they are long.
+const (
+	surveyLines = 10_000
+	surveyBytes = 4 << 20
+)
+
 // separators are in order of preference: the later ones are the likelier to
 // be part of a cell. Text is unlikely to hold ASCII's unit separator, so that
 // one gives a single column.
@@ -50,7 +56,7 @@ func (r *Reader) readHeader(required [][]string) error {
 	if row := s.rows[header]; header > 0 && !row.afterGap && row.allNumbers() {
 		return input.Errorf(r.file, s.rows[header-1].line, "this row does not name all %d columns, and the next holds only numbers", len(row.cells))
 	}
-	r.separator, r.decimal = s.separator, decimalMark(s.rows[header+1:])
+	r.separator = s.separator
 	r.Header, r.HeaderLine = s.rows[header].cells, s.rows[header].line
 	if r.Header[0] == "Unnamed: 0" { // what pandas calls a first column with no name
 		r.Header[0] = ""
@@ -61,7 +67,20 @@ func (r *Reader) readHeader(required [][]string) error {
 			r.split(r.line)
 		}
 	}
-	return r.checkHeader(required)
+	if err := r.checkHeader(required); err != nil {
+		return err
+	}
+	return r.readFurther()
+}
+
+// readFurther keeps the lines from which the notation of numbers is judged. Where
+// commas separate the cells, 1.234 is a decimal, and the sample is enough.
+func (r *Reader) readFurther() error {
+	for size := 0; r.separator != ',' && len(r.ahead) < surveyLines && size < surveyBytes && r.rest.Next(); {
+		r.ahead, size = append(r.ahead, bytes.Clone(r.rest.Bytes())), size+len(r.rest.Bytes())
+	}
+	r.start = r.ahead
+	return r.rest.Err()
 }
 
 // noRows explains why the sample has no row.

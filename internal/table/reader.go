@@ -37,8 +37,11 @@ type Reader struct {
 
 	records
 	closer        io.Closer
-	decimal       byte // the decimal mark that the first rows show, or 0
 	repeatedNames bool
+
+	start     [][]byte   // the lines below the header that were read ahead
+	notations []notation // by column; nil until a number needs them
+	notation  notation   // of the whole table
 
 	zeros, digits []byte // for NextOfMatrix: a row of passes, and the row to compare with it
 }

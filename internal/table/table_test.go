@@ -98,7 +98,7 @@ func TestNumbers(t *testing.T) {
 		"a\tb\n1,234\t0,5":          "1.234",
 		"a,b\n1.234,0":              "1.234",
 		"a,b\n\"1,234\",0":          "thousands separator",
-		"a;b\n1.234;0,5":            "thousands separator",
+		"a;b\n1.234;0,5":            "1234",
 		"a;b\n1,234;0.5":            "thousands separator",
 		"a;b\n1,2,3;0":              "not a number",
 		"a,b\nNaN,0":                "not a number",
@@ -117,6 +117,46 @@ func TestNumbers(t *testing.T) {
 		value, err := r.Number(0)
 		if err == nil && fmt.Sprint(value) != want || err != nil && (want[0] < 'a' || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%q gave %v, %v; want %s", text, value, err, want)
+		}
+	}
+}
+
+func TestThousandsOrDecimals(t *testing.T) {
+	const unclear = "f:2: "
+	many := strings.Repeat("1.310;1\n", 100)
+	for text, want := range map[string]string{
+		"a;b\n1.250;1\n995;2":             unclear,
+		"a;b\n1.250;1\n95;2":              unclear,
+		"a;b\n1,250;1\n995;2":             unclear,
+		"a\tb\n1.250\t1\n995\t2":          unclear,
+		"a\tb\n1,250\t1\n995\t2":          unclear,
+		"a;b\n\u22121.250;1\n995;2":       unclear,
+		"a;b\n1.250;1\n" + many + "995;2": unclear,
+		"a;id\n1.250;1.1\n995;1.2":        unclear,
+		"a,b\n1.250,\"0,5\"":              unclear,
+
+		"a;b\n1.250;1\n995;2\n1.000.000;3": "1250",
+		"a;b\n1.250;1\n995,5;2":            "1250",
+		"a;b\n1.250;0,5\n995;2":            "1250",
+		"a\tb\n1,250\t0.5\n995\t2":         "1250",
+		"a;b\n1.250;1\n" + many + "2,5;2":  "1250",
+
+		"a;b\n1.250;1\n995;2\n0.125;3":  "1.25",
+		"a;b\n1.250;0,5\n12.5;2":        "1.25",
+		"a;b\n1.250;995\n12.500;2\n0;3": "1.25",
+		"a;b\n1.250;0.5\n2;1":           "1.25",
+		"a;b\n1.250;1,2\n2.500;1,2,3":   "1.25",
+		"a;b\n1,250;0,5\n995;2":         "1.25",
+		"a;b\n1.2500;1\n995;2":          "1.25",
+		"a,b\n1.250,1\n995,2":           "1.25",
+	} {
+		r, err := New(strings.NewReader(text), "f")
+		if err != nil || !r.Next() {
+			t.Fatalf("%q: %v", text, err)
+		}
+		value, err := r.Number(0)
+		if err == nil && fmt.Sprint(value) != want || err != nil && !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.60q gave %v, %v; want %s", text, value, err, want)
 		}
 	}
 }

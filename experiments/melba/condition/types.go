@@ -135,7 +135,7 @@ func (s *Scope) guess(names []string) kind {
 		column := s.variables[name].column
 		for row, value := range column.Numbers {
 			switch cell := column.Cell(row); {
-			case !math.IsNaN(value):
+			case !math.IsNaN(value), !math.IsNaN(partition.Number(strings.Replace(string(cell), ",", ".", 1))): // 1,250 may be ambiguous, but is no text
 				numbers++
 			case bytes.EqualFold(cell, []byte("true")) || bytes.EqualFold(cell, []byte("false")):
 				booleans++
