@@ -18,7 +18,7 @@ var (
 	faultColumns   = []string{"fault", "faults", "faultid", "mutant", "mutants", "mutantid", "mutantno", "version", "faultname", "mutantname", "mutationid", "bugid", "defectid"}
 	outcomeColumns = []string{"outcome", "result", "status", "verdict", "fail", "failed", "fails", "killed", "revealed", "reveals", "detected", "value"}
 	// timeColumn matches a name that gives its unit, such as seconds or "Time (ms)".
-	timeColumn = regexp.MustCompile(`(?i)^(?:[a-z_ ]*(?:time|duration)[ _(\[]+(s|sec|seconds|ms)[)\]]?|seconds)$`)
+	timeColumn = regexp.MustCompile(`(?i)^(?:[a-z_ ]*(?:time|duration)[ _(\[]+(?:s|sec|seconds|ms)[)\]]?|seconds)$`)
 )
 
 // A Layout is what the user says about a table of outcomes, with the flags of
@@ -26,7 +26,7 @@ var (
 type Layout struct {
 	TestColumn, FaultColumn, OutcomeColumn string
 	PoolColumn                             string   // holds the name of each test's pool
-	SecondsColumn                          string   // NAME, or NAME=ms for milliseconds
+	SecondsColumn                          string   // NAME, or NAME=UNIT
 	Ignore                                 []string // columns to leave out
 	SkipRows                               []string // rows to leave out, by their id or first cell
 	Keep                                   []string // tests and faults that are such, whatever they look like
@@ -39,7 +39,7 @@ type Layout struct {
 
 // Columns returns the names of the columns that the layout refers to.
 func (l Layout) Columns() []string {
-	seconds, _ := strings.CutSuffix(l.SecondsColumn, "=ms")
+	seconds, _ := cutUnit(l.SecondsColumn)
 	names := append([]string{l.TestColumn, l.FaultColumn, l.OutcomeColumn, l.PoolColumn, seconds}, l.Ignore...)
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
@@ -52,7 +52,7 @@ type outcomeTable struct {
 
 	test, fault, outcome, pool, seconds int // columns, or -1
 	ignored                             []int
-	perSecond                           float64
+	unit                                *timeUnit // of the run times
 
 	times                 map[int32][]float64 // by test, one from each of its rows
 	testLines, faultLines []int               // where each is first named
@@ -69,7 +69,7 @@ func (b *Builder) ReadOutcomes(text io.Reader, path string, layout Layout) error
 	if err != nil {
 		return err
 	}
-	t := &outcomeTable{Builder: b, Layout: layout, rows: rows, perSecond: 1, times: map[int32][]float64{}}
+	t := &outcomeTable{Builder: b, Layout: layout, rows: rows, times: map[int32][]float64{}}
 	if err := t.findColumns(); err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (t *outcomeTable) findColumns() (err error) {
 	for _, column := range t.ignored {
 		free[column] = ""
 	}
-	seconds, inMilliseconds := strings.CutSuffix(t.SecondsColumn, "=ms")
+	seconds, unit := cutUnit(t.SecondsColumn)
 	roles := []struct {
 		column *int
 		named  string
@@ -133,10 +133,12 @@ func (t *outcomeTable) findColumns() (err error) {
 	}
 	if t.seconds < 0 && !t.stored {
 		t.seconds = slices.IndexFunc(free, timeColumn.MatchString)
-		inMilliseconds = t.seconds >= 0 && strings.EqualFold(timeColumn.FindStringSubmatch(header[t.seconds])[1], "ms")
 	}
-	if inMilliseconds {
-		t.perSecond = 1000
+	if t.seconds >= 0 {
+		if t.unit = cmp.Or(unit, headerUnit(header[t.seconds])); t.unit == nil {
+			return t.rows.HeaderErrorf("the unit of column %q is not clear: give it, as in --seconds-column %q, with s, ms, us, ns, min or h",
+				header[t.seconds], header[t.seconds]+"=s")
+		}
 	}
 	return t.checkRepeatedNames()
 }
@@ -176,10 +178,8 @@ func (t *outcomeTable) noteColumns(ids, rest string) {
 	say(t.fault, "names the faults")
 	say(t.outcome, "holds the outcomes")
 	say(t.pool, "names the pools")
-	if t.perSecond == 1 {
-		say(t.seconds, "holds run times in seconds")
-	} else {
-		say(t.seconds, "holds run times in milliseconds")
+	if t.seconds >= 0 {
+		say(t.seconds, "holds run times in "+t.unit.name)
 	}
 	for _, column := range t.ignored {
 		say(column, "is left out")
@@ -222,7 +222,7 @@ func (t *outcomeTable) addTest() (test int32, err error) {
 	if t.seconds >= 0 && !table.IsMissing(row[t.seconds]) {
 		var time float64
 		time, err = t.rows.Number(t.seconds)
-		t.times[test] = append(t.times[test], time/t.perSecond)
+		t.times[test] = append(t.times[test], time*t.unit.seconds/t.unit.per)
 	}
 	if limit := t.Exceeded(); limit != "" {
 		return test, t.rows.Errorf("%s", limit)

@@ -373,3 +373,21 @@ func TestOnlyAFolderWrittenByHandIsQuestioned(t *testing.T) {
 		t.Errorf("by onoff: got %v, %v", s, err)
 	}
 }
+
+func TestUnitOfRunTimes(t *testing.T) {
+	for flag, want := range map[string]float64{ // 0 if it is refused
+		"time": 90, "Zeit": 90, "runtimes": 90, "Time (s)": 90, "min time [sec]": 90, "time_min=s": 90, "a=b": 90,
+		"duration_ms": 0.09, "Time (ms)": 0.09, "execTimeMillis": 0.09, "execMs": 0.09, "DURATIONMS": 0.09, "ms per test": 0.09, "time=ms": 0.09, "Time (mS)": 0.09,
+		"Time (\u00b5s)": 9e-5, "Time (\u03bcs)": 9e-5, "elapsed_us": 9e-5, "time/ns": 9e-8,
+		"Duration (min)": 5400, "time in minutes": 5400, "time_min=min": 5400, "Dauer [h]": 324000,
+		"Time (ticks)": 0, "time_min": 0, "Time (min:s)": 0, "Time (m)": 0,
+	} {
+		column, _ := cutUnit(flag)
+		var b Builder
+		err := b.ReadOutcomes(strings.NewReader("test,"+column+",m1\nt1,90,1\n"), "f", Layout{SecondsColumn: flag})
+		if want == 0 && (err == nil || !strings.Contains(err.Error(), "f:1: the unit")) ||
+			want > 0 && (err != nil || !slices.Equal(b.Subject("").Suite.Seconds, []float64{want})) {
+			t.Errorf("%s gave %v, %v; want %v", flag, b.Subject("").Suite.Seconds, err, want)
+		}
+	}
+}

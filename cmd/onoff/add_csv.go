@@ -26,7 +26,7 @@ func addLayoutFlags(command *cobra.Command, l *datasets.Layout) {
 	flags.StringVar(&l.FaultColumn, "fault-column", "", "csv: in a list, the `COLUMN` that names the faults")
 	flags.StringVar(&l.OutcomeColumn, "outcome-column", "", "csv: in a list, the `COLUMN` that holds the outcomes")
 	flags.StringVar(&l.PoolColumn, "pool-column", "", "csv: the `COLUMN` that names each test's pool")
-	flags.StringVar(&l.SecondsColumn, "seconds-column", "", "csv: the `COLUMN` of run times; COLUMN=ms for milliseconds")
+	flags.StringVar(&l.SecondsColumn, "seconds-column", "", "csv: the `COLUMN` of run times, in the unit that its name gives or else seconds; COLUMN=UNIT sets s, ms, us, ns, min or h")
 	flags.StringSliceVar(&l.Ignore, "ignore", nil, "csv: `COLUMNS` to leave out")
 	flags.StringArrayVar(&l.SkipRows, "skip-row", nil, "csv: leave out the rows that have this `ID` or first cell (repeatable)")
 	flags.StringArrayVar(&l.Keep, "keep", nil, "csv: the `NAME` of a test or fault that only looks like a total or a typing error (repeatable)")
