@@ -135,12 +135,12 @@ func (f *folder) readFile(file, stored string) error {
 	case notesFile:
 		return f.readNotes(text, path)
 	case metricsFile:
-		f.Metrics, err = readMetrics(text, path)
+		f.Metrics, err = readMetrics(text, path, f.madeByOnoff())
 		return err
 	}
 	listed := &testList{Builder: &f.Builder, file: path, listedBy: f.listedBy}
 	if file == poolsFile {
-		err = readPools(text, listed)
+		err = readPools(text, listed, f.madeByOnoff())
 	} else {
 		f.coverage, err = readCoverage(text, listed)
 	}
@@ -151,11 +151,17 @@ func (f *folder) readFile(file, stored string) error {
 	return err
 }
 
+// madeByOnoff is false of a folder that was written by hand. Release 0.1.0 copied
+// names byte for byte, so the files that it made need not be UTF-8.
+func (f *folder) madeByOnoff() bool {
+	has := func(name string) bool { _, err := fs.Stat(f.fsys, name); return err == nil }
+	return has(notesFile) || has("PROVENANCE.md")
+}
+
 // readOutcomes takes the tests and faults of a folder that onoff made for what
 // they are: the user has settled any question when making it.
 func (f *folder) readOutcomes(text io.Reader, path string) error {
-	has := func(name string) bool { _, err := fs.Stat(f.fsys, name); return err == nil }
-	err := f.ReadOutcomes(text, path, Layout{stored: true, checked: has(notesFile) || has("PROVENANCE.md")})
+	err := f.ReadOutcomes(text, path, Layout{stored: true, checked: f.madeByOnoff()})
 	if bad, ok := errors.AsType[*input.Error](err); ok && strings.Contains(bad.Cause, " --") {
 		bad.Cause += " (these are flags of 'onoff add --from csv')"
 	}
@@ -175,8 +181,8 @@ func (b *Builder) readNotes(text io.Reader, path string) error {
 	return lines.Err()
 }
 
-func readMetrics(text io.Reader, path string) ([]Metric, error) {
-	rows, err := table.New(text, path, "metric", "value")
+func readMetrics(text io.Reader, path string, anyBytes bool) ([]Metric, error) {
+	rows, err := table.NewWith(text, path, table.Options{Required: [][]string{{"metric"}, {"value"}}, AnyBytes: anyBytes})
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +190,7 @@ func readMetrics(text io.Reader, path string) ([]Metric, error) {
 	lines := map[string]int{}
 	nameColumn, valueColumn := rows.Column("metric"), rows.Column("value")
 	for rows.Next() {
-		name := rows.Text(nameColumn)
+		name := escapeBytes(rows.Text(nameColumn))
 		value, err := rows.Number(valueColumn)
 		switch first := lines[table.Key(name)]; {
 		case err != nil:
@@ -239,5 +245,5 @@ func ReadMetrics(path string) ([]Metric, error) {
 		return nil, err
 	}
 	defer text.Close()
-	return readMetrics(text, path)
+	return readMetrics(text, path, false)
 }

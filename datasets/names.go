@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -97,15 +98,31 @@ func (n *names) intern(name string) string {
 }
 
 // tidy returns a name in the form that survives being written and read: on one
-// line, and with its accents composed, since macOS writes them apart.
+// line, in UTF-8, and with its accents composed, since macOS writes them apart.
 func tidy(name string) string {
-	name = norm.NFC.String(strings.TrimSpace(name))
+	name = norm.NFC.String(escapeBytes(strings.TrimSpace(name)))
 	for i := range len(name) {
 		if name[i] < ' ' {
 			return strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`, "\x00", `\0`).Replace(name)
 		}
 	}
 	return name
+}
+
+// escapeBytes writes each byte that is not UTF-8 like \xfc, which keeps names apart.
+func escapeBytes(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	var escaped strings.Builder
+	for i, c := range name {
+		if c == utf8.RuneError && !strings.HasPrefix(name[i:], string(c)) {
+			fmt.Fprintf(&escaped, `\x%02x`, name[i])
+		} else {
+			escaped.WriteRune(c)
+		}
+	}
+	return escaped.String()
 }
 
 // caseVariants yields the pairs of ids that may be one id typed in two ways: one

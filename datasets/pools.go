@@ -36,8 +36,8 @@ func (b *Builder) secondsIsPool(column poolColumn, decimals bool) bool {
 	return false
 }
 
-func readPools(text io.Reader, listed *testList) error {
-	rows, err := table.New(text, listed.file)
+func readPools(text io.Reader, listed *testList, anyBytes bool) error {
+	rows, err := table.NewWith(text, listed.file, table.Options{AnyBytes: anyBytes})
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (c *poolColumn) add(rows *table.Reader, column int, test int32) {
 func addPools(b *Builder, rows *table.Reader, ids int, columns []poolColumn) error {
 	seen := map[string]string{}
 	for i, column := range columns {
-		name := TechniqueName(unguarded(rows.Header[i]))
+		name := TechniqueName(escapeBytes(unguarded(rows.Header[i])))
 		if i == ids || column.times || name == "" {
 			continue
 		}

@@ -391,3 +391,24 @@ func TestUnitOfRunTimes(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherEncodingsOpenOnlyAsTheReleaseStoredThem(t *testing.T) {
+	files := texts{
+		outcomesFile: "test,Gr\xf6\xdfe,Gr\xfc\xdfe\nt\xe4,1,0\nt\xf6,0,1\n",
+		poolsFile:    "test,f\xfcr\nt\xf6,1\nt\xe4,0\n",
+		coverageFile: "t\xe4 1\nt\xf6 2\n",
+		metricsFile:  "metric,value\nL\xe4nge,2\n",
+	}
+	if _, err := ReadSubject(folderOf(files), "s", ""); err == nil || err.Error() != "outcomes.csv:1: the file is not in UTF-8: save it as CSV UTF-8" {
+		t.Errorf("a folder written by hand gave %v", err)
+	}
+	files["PROVENANCE.md"] = ""
+	s, err := ReadSubject(folderOf(files), "s", "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := slices.Concat(s.Tests, s.Faults, []string{s.Suite.Pools[0].Name, s.Metrics[0].Name})
+	if want := strings.Fields(`t\xe4 t\xf6 Gr\xf6\xdfe Gr\xfc\xdfe f\xfcr L\xe4nge`); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

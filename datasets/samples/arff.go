@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"onoff/internal/input"
 )
@@ -114,6 +115,9 @@ func readARFFHeader(text []byte, path string) (*arffFile, error) {
 		number++
 		if start := bytes.TrimLeft(line, " \t\r\n,"); len(start) == 0 || start[0] == '%' {
 			continue
+		}
+		if !utf8.Valid(line) {
+			return nil, input.NotUTF8(path, number, "UTF-8")
 		}
 		if dataLine > 0 {
 			a.rows = append(a.rows, textLine{line, number})

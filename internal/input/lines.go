@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"unicode/utf8"
 )
 
 // Limits on a text file's lines.
@@ -17,6 +18,9 @@ const (
 
 // Lines reads text a line at a time. A line ends with LF, CRLF or CR.
 type Lines struct {
+	// OnlyUTF8 makes a line in another encoding an error.
+	OnlyUTF8 bool
+
 	file    string
 	scanner *bufio.Scanner
 	number  int
@@ -53,8 +57,15 @@ func (l *Lines) Next() bool {
 		l.err = l.Errorf("more empty lines in a row than the limit of %d, or %d MiB", maxEmptyLines, maxEmptyBytes>>20)
 	case bytes.IndexByte(l.Bytes(), 0) >= 0:
 		l.err = l.Errorf("this is not text: save the file as plain text or CSV, in UTF-8")
+	case l.OnlyUTF8 && !utf8.Valid(l.Bytes()):
+		l.err = NotUTF8(l.file, l.number, "CSV UTF-8")
 	}
 	return more && l.err == nil
+}
+
+// NotUTF8 returns the *Error for a line in another encoding, whose names would be corrupted.
+func NotUTF8(file string, line int, saveAs string) error {
+	return Errorf(file, line, "the file is not in UTF-8: save it as %s", saveAs)
 }
 
 // Bytes returns the line without its end. It is valid until Next is called.

@@ -52,6 +52,7 @@ type Options struct {
 	// may go by, the usual one first.
 	Required      [][]string
 	RepeatedNames bool // several columns may have one name
+	AnyBytes      bool // the text need not be UTF-8
 }
 
 // Open opens the table at path, as input.Open does. The header is the first
@@ -79,6 +80,7 @@ func New(text io.Reader, file string, required ...string) (*Reader, error) {
 // NewWith is New with options.
 func NewWith(text io.Reader, file string, options Options) (*Reader, error) {
 	r := &Reader{records: records{file: file, rest: input.NewLines(text, file)}, repeatedNames: options.RepeatedNames}
+	r.rest.OnlyUTF8 = !options.AnyBytes
 	if err := r.readHeader(options.Required); err != nil {
 		return nil, err
 	}

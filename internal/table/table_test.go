@@ -65,6 +65,8 @@ func TestLayouts(t *testing.T) {
 		{"a,b\n1,2\na,b\n", "f:3: the header appears again: remove this row, or give each table a file of its own"},
 		{"a,b\n\"1\"x,2\n", `f:2: text follows a closing quote: inside quotes, write a quote as ""`},
 		{"a,b\n1,\x002\n", "f:2: this is not text: save the file as plain text or CSV, in UTF-8"},
+		{"a;b\n1;2\nGr\xf6\xdfe;3\n", "f:3: the file is not in UTF-8: save it as CSV UTF-8"},
+		{"a,b\n" + strings.Repeat("1,2\n", 99) + "\xdc,3\n", "f:101: the file is not in UTF-8: save it as CSV UTF-8"},
 		{"a,a\n1,2\n", `f:1: columns 1 and 2 are both named "a"`},
 		{"a,b\n\"1,2\n3,4\n", "f:2: a quote is opened and never closed"},
 	} {

@@ -63,6 +63,7 @@ const category = "[[category]]\nname = 'c'\nchoices = [\n{ name = 'x', when = 'a
 
 var badSpecs = map[string]string{
 	"":                              "s: there is no category",
+	"A: # \xa9\n gro\xdf.\n":        "s:2: the file is not in UTF-8",
 	"a.\n":                          `s:1: the choice "a" comes before`,
 	"A:\n\n x. [if P]\n":            `s:3: selector "P": no earlier choice defines`,
 	"A:\n x. [property P\n":         "s:2: the constraint",

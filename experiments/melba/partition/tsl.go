@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"onoff/internal/input"
 )
@@ -18,6 +19,11 @@ type tslReader struct {
 }
 
 func parseTSL(file, text string) (*Spec, error) {
+	for i, line := range strings.Split(text, "\n") {
+		if beforeComment, _, _ := strings.Cut(line, "#"); !utf8.ValidString(beforeComment) {
+			return nil, input.NotUTF8(file, i+1, "UTF-8")
+		}
+	}
 	r := tslReader{spec: &Spec{File: file}, rest: text + "\n", line: 1}
 	for r.skipSpace(); r.rest != ""; r.skipSpace() {
 		if err := r.item(); err != nil {
