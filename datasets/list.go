@@ -156,16 +156,11 @@ func (l *outcomeList) checkFirstOutcome(cell string) error {
 	return nil
 }
 
-// checkJoinedFaults refuses a fault "a;b" where a or b is a fault too.
+// checkJoinedFaults refuses a fault such as "a;b" that seems to be several.
 func (l *outcomeList) checkJoinedFaults() error {
 	for fault, name := range l.Faults() {
-		if l.stored || !strings.ContainsAny(name, listSeparators) || l.kept(name) {
-			continue
-		}
-		for part := range strings.FieldsFuncSeq(name, func(c rune) bool { return strings.ContainsRune(listSeparators, c) }) {
-			if _, known := l.faults.find(part); known {
-				return input.Errorf(l.rows.File(), l.faultLines[fault], "%q may list several faults: give each its own row or, if it is one, pass --keep %[1]q", name)
-			}
+		if !l.stored && l.faults.joinsSeveral(name) && !l.kept(name) {
+			return input.Errorf(l.rows.File(), l.faultLines[fault], "%q may list several faults: give each its own row or, if it is one, pass --keep %[1]q", name)
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -86,7 +87,7 @@ func ReadLog(path string) (*Log, error) {
 	if rows.Err() != nil {
 		return nil, rows.Err()
 	}
-	if err := r.checkLetterCase(); err != nil {
+	if err := cmp.Or(r.checkLetterCase(), r.checkJoinedFaults()); err != nil {
 		return nil, err
 	}
 	return r.Log, nil
@@ -195,4 +196,14 @@ func (r *logReader) checkLetterCase() error {
 		}
 	}
 	return nil
+}
+
+// checkJoinedFaults refuses a cell such as "a;b", which would count as one new fault.
+func (r *logReader) checkJoinedFaults() error {
+	joined := slices.IndexFunc(r.faults.list, r.faults.joinsSeveral)
+	if joined < 0 {
+		return nil
+	}
+	e := r.Executions[slices.IndexFunc(r.Executions, func(e LoggedExecution) bool { return e.Fault == r.faults.list[joined] })]
+	return input.Errorf(r.rows.File(), e.Line, "%q may list several faults: give each its own row or, if it is one, rename it", e.Fault)
 }

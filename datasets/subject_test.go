@@ -412,3 +412,22 @@ func TestOtherEncodingsOpenOnlyAsTheReleaseStoredThem(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestSeveralFaultsInOneCell(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log.csv")
+	for cell, several := range map[string]bool{
+		"BUG-3;BUG-9": true, "crash, other": true, "BUG-1|BUG-2": true, "BUG-1 and BUG-2": true, "crash/BUG-3": true, "4;5": true,
+		"crash in parser": false, "f(a, b)": false, "line 3, column 4": false, "a || b": false, "Bug 3": false, "12/3": false, "+": false,
+	} {
+		text := "test,fault,outcome\nt1,BUG-3,fail\nt2,\"" + cell + "\",fail\nt3,crash,fail\n"
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		_, ofLog := ReadLog(path)
+		for _, err := range []error{ofLog, new(Builder).ReadOutcomes(strings.NewReader(text), path, Layout{})} {
+			if several != (err != nil) || several && !strings.Contains(err.Error(), `log.csv:3: "`+cell+`" may list several`) {
+				t.Errorf("%s gave %v", cell, err)
+			}
+		}
+	}
+}
