@@ -236,6 +236,21 @@ func TestStepsHoldTheValueAndItsBand(t *testing.T) {
 		at("0", "6"), at("40", "6"), at("40", "2"), at("100", "2"), at("100", "5"), at("40", "5"), at("40", "8"), at("0", "8"))
 }
 
+func TestStepsOnALogScaleStartWithTheirValueAtZero(t *testing.T) {
+	table := results.New("survival", results.Text("name"), results.Real("x", 2), results.Real("y", 2))
+	table.Row().Text("early").Real(0).Real(8)
+	table.Row().Text("early").Real(15).Real(4)
+	table.Row().Text("early").Real(100).Real(4)
+	table.Row().Text("never").Real(0).Real(6)
+	table.Row().Text("never").Real(100).Real(6)
+	table.Row().Text("late").Real(0).Real(7)
+	table.Row().Text("late").Real(50).Real(5)
+	p := pictureOfChart(t, Curves{Table: table, X: "x", Y: "y", Series: "name", Steps: true, LogX: true})
+	at := func(x, y string) vg.Point { return pt(p.at(t, x).X, p.at(t, y+".0").Y) }
+	p.wantPath(t, mark(1).color(), at("10", "6"), at("100", "6"))
+	p.wantPath(t, mark(2).color(), at("10", "7"), at("50", "7"), at("50", "5"))
+}
+
 func TestDotsMatchTheirAxis(t *testing.T) {
 	table := results.New("means", results.Text("name"), results.Int("x"), results.Int("low"), results.Int("high"))
 	table.Row().Text("a").Int(100).Int(10).Int(1000)

@@ -36,7 +36,7 @@ type Curves struct {
 
 	Rule     *Rule // a horizontal line
 	Markers  bool  // mark every point, as suits a few iterations or swept values
-	LogX     bool  // leaves out points whose x is not positive
+	LogX     bool  // leaves out points whose x is not positive; with Steps, the last of them holds from the axis's start
 	FromZero bool  // the y axis includes 0
 
 	PercentX, PercentY bool // the column is a share, and 0.25 is written as 25%
@@ -111,7 +111,7 @@ func (c Curves) facets(l *layout) []curveSet {
 			found := rows[[2]string{facet, name}]
 			samples := make([]sample, 0, len(found))
 			for _, row := range found {
-				if onScale(xs[row], c.LogX) {
+				if onScale(xs[row], c.LogX && !c.Steps) {
 					samples = append(samples, sample{xs[row], ys[row], low[row], high[row]})
 				}
 			}
@@ -119,6 +119,9 @@ func (c Curves) facets(l *layout) []curveSet {
 				slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.x, b.x) })
 				curves = append(curves, curve{name, samples})
 			}
+		}
+		if c.LogX && c.Steps {
+			startOnLogScale(curves)
 		}
 		if curves != nil {
 			facets = append(facets, curveSet{l.label(facet), c.xAxis(curves), c.yAxis(curves), curves, c.Rule})
@@ -128,6 +131,28 @@ func (c Curves) facets(l *layout) []curveSet {
 		return []curveSet{{x: c.xAxis(nil), y: c.yAxis(nil), rule: c.Rule}}
 	}
 	return facets
+}
+
+// startOnLogScale moves each curve's value at 0, which a log scale cannot show,
+// to a little before the first step of any curve.
+func startOnLogScale(curves []curve) {
+	var xs extent
+	for _, each := range curves {
+		for _, s := range each.samples {
+			if onScale(s.x, true) {
+				xs.include(s.x)
+			}
+		}
+	}
+	scale := newAxis(xs, true, 0.04)
+	start := min(scale.low, cmp.Or(xs.low, 1)/1.5)
+	for i, each := range curves {
+		for at, s := range each.samples {
+			if !onScale(s.x, true) {
+				each.samples[at].x, curves[i].samples = start, each.samples[at:]
+			}
+		}
+	}
 }
 
 func (c Curves) xAxis(curves []curve) axis {
