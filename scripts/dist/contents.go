@@ -45,7 +45,8 @@ func (c contents) addDocuments() error {
 	names = append(names, inCorpus...)
 	for _, root := range append(names, "datasets/subjects/go/LICENSE", "README.md", "CHANGELOG.md", "LICENSE", "CITATION.cff", "docs", "configs", "examples") {
 		err := fs.WalkDir(os.DirFS("."), root, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || path.Ext(name) == ".go" {
+			// The Go files of docs and configs only embed those folders.
+			if err != nil || entry.IsDir() || path.Ext(name) == ".go" && root != "examples" {
 				return err
 			}
 			return c.add(name, name, 0o644)
