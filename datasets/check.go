@@ -104,8 +104,9 @@ func (s *Subject) MergeDuplicateFaults() *Subject {
 		}
 		merged.Reveals.Append(kept)
 	}
-	if n := len(s.Faults) - len(merged.Faults); n > 0 {
-		merged.Notes = append(slices.Clip(s.Notes), "merged "+Counted(n, "fault", "faults")+" into others that the same tests reveal")
+	if len(merged.Faults) < len(s.Faults) {
+		// With no count in it, a report gives the note once for all subjects.
+		merged.Notes = append(slices.Clip(s.Notes), "faults that the same tests reveal count as one")
 	}
 	return &merged
 }

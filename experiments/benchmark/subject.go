@@ -107,11 +107,7 @@ type mergeDuplicates struct{ Subject work.Ref[sources.Data] }
 
 func (t mergeDuplicates) Run(c *work.Context) (sources.Data, error) {
 	whole := t.Subject.Get(c)
-	merged := whole.MergeDuplicateFaults()
-	if n := len(whole.Faults) - len(merged.Faults); n > 0 {
-		merged.Notes = append(merged.Notes, fmt.Sprintf("%d of its %d faults are merged into others that the same tests reveal", n, len(whole.Faults)))
-	}
-	return sources.Data{Subject: merged}, nil
+	return sources.Data{Subject: whole.MergeDuplicateFaults()}, nil
 }
 
 // spelling returns the subject's own spelling of a technique's name.
