@@ -228,6 +228,8 @@ func (h *htmlTable) cell(column, row int) string {
 		return `<a href="` + page.Path + `">` + escaped + "</a>"
 	}
 	switch e := h.w.terms.Cell(name, value); {
+	case h.source.verbatim(name) && strings.Contains(text, "\n"): // such as TOML to copy
+		return `<div class="lines">` + escaped + "</div>"
 	case h.source.verbatim(name):
 		return escaped
 	case slices.Contains(verdicts, value) && e != nil:

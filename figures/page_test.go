@@ -197,6 +197,16 @@ func TestTermsAreLinkedButNotUsersText(t *testing.T) {
 	}
 }
 
+func TestUsersTextKeepsItsLines(t *testing.T) {
+	table := results.New("t", results.Text("action").WithTexts([]string{"Add:\n[[exclude]]\na = 1"}))
+	page := string(render(t, Report{Sections: []Section{{Tables: []Table{{Data: table, Verbatim: []string{"action"}}}}}}, DefaultStyle(), 1)["report.html"])
+	for _, want := range []string{"<div class=\"lines\">Add:\n[[exclude]]\na = 1</div>", ".lines { white-space: pre-wrap; }"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+}
+
 func TestEveryVerdictIsExplained(t *testing.T) {
 	for _, topic := range []Topic{Strategies, MELBA} {
 		table := results.New("t", results.Text("verdict").WithTexts(verdicts))
