@@ -147,7 +147,16 @@ func (s *Scope) unknownColumn(name string) error {
 }
 
 func (s *Scope) specError(e *Expression, err error) error {
-	return input.Errorf(s.spec.File, e.line, "in %.200q: %s", e.source, cause(err))
+	return input.Errorf(s.spec.File, e.line, "in %.200q: %s%s", e.source, cause(err), typeAdvice(e, cause(err)))
+}
+
+// typeAdvice says what to write where a column is used both as text and as a number.
+func typeAdvice(e *Expression, cause string) string {
+	mixed := strings.Contains(cause, "mismatched types") && strings.Contains(cause, "string") && (strings.Contains(cause, "int") || strings.Contains(cause, "float"))
+	if !mixed || len(e.reads) != 1 || e.reads[0] == nil || e.reads[0].column == nil {
+		return ""
+	}
+	return fmt.Sprintf("; if %s holds both text and numbers, write int(%[1]s) or float(%[1]s) in every condition that takes it as a number", Reference(e.reads[0].name))
 }
 
 // cause returns an error's message without the picture of the source that Expr adds.

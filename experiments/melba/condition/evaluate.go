@@ -124,8 +124,14 @@ func (ev *Evaluator) errorf(format string, args ...any) error {
 
 func (ev *Evaluator) choose(choices []partition.Choice, conditions []*Expression, of string) (int32, error) {
 	chosen := len(conditions)
+	// A class for numbers may fail on a message, so long as another class takes that.
+	var unclassified error
 	for i, e := range conditions {
 		switch met, err := ev.Meets(e); {
+		case err != nil && ev.scope.isOutputClass(choices[i]):
+			if unclassified == nil {
+				unclassified = fmt.Errorf("%w; if the program may print this, add an [[output]] that takes it, as in when = 'output startsWith \"error\"'", ev.failure(e, err))
+			}
 		case err != nil:
 			return 0, ev.failure(e, err)
 		case met && chosen < i:
@@ -134,7 +140,14 @@ func (ev *Evaluator) choose(choices []partition.Choice, conditions []*Expression
 			chosen = i
 		}
 	}
+	if chosen == len(conditions) && unclassified != nil {
+		return 0, unclassified
+	}
 	return int32(chosen), nil
+}
+
+func (s *Scope) isOutputClass(choice partition.Choice) bool {
+	return slices.ContainsFunc(s.spec.Outputs, func(class partition.Choice) bool { return class.Name == choice.Name && class.When == choice.When })
 }
 
 func (ev *Evaluator) failure(e *Expression, err error) error {

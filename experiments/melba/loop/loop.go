@@ -200,7 +200,8 @@ func (l *loop) stable(r *run, times int) bool {
 
 func (l *loop) classify(r *run) (string, error) {
 	if err := l.ev.Set(append(slices.Clip(r.Cells), r.output)); err != nil {
-		return "", fmt.Errorf(`%w; if the program may print this, put output = "text" under [columns] and convert it with int(output)`, err)
+		return "", fmt.Errorf(`%w; if the program may print this, add an [[output]] that takes it, as in when = 'output startsWith "error"', `+
+			"and write int(output) or float(output) in the others", err)
 	}
 	class, err := l.ev.Choose(l.spec.Outputs, "the output classes")
 	switch {

@@ -11,6 +11,7 @@ import (
 
 	"onoff/experiments/melba"
 	"onoff/experiments/melba/partition"
+	"onoff/experiments/melba/search"
 	"onoff/internal/input"
 	"onoff/internal/table"
 )
@@ -178,12 +179,43 @@ func (l *loop) explainGap(f *melba.Finding, unusable []*run) {
 		f.Detail, f.Action = f.Detail+" Its runs gave no usable output.", "See those runs first."
 	case slices.ContainsFunc(l.noInput, f.Proposal.Contains):
 		f.Detail += " No input was found for it, which does not prove that there is none."
+		if t, _ := l.withMark(f.Proposal); t != nil {
+			f.Detail += fmt.Sprintf(" Inputs that also have an error or single choice, such as %s, do not count.", l.spec.Describe(t.Cells))
+		}
 		f.Action = "Widen [inputs] or write such a test. If there can be none, remove the choice or mark it error or single."
 		if len(f.Proposal) > 1 {
-			f.Action = "Widen [inputs] or write such a test. If there can be none, add:\n" + f.Proposal.TOML(l.spec)
-			l.Exclusions += "\n" + f.Proposal.TOML(l.spec)
+			f.Action = "Widen [inputs] or write such a test. If there can be none, add:\n" + l.exclusions(f.Proposal)
+			l.Exclusions += "\n" + l.exclusions(f.Proposal)
 		}
 	case l.added >= l.Budget:
 		f.Detail, f.Action = f.Detail+" The budget was spent first.", "Raise --budget, or run again on the new suite."
 	}
+}
+
+// withMark returns a drawn test that has some choices together with an error or
+// single choice of another category, and that category. The test may be nil.
+func (l *loop) withMark(choices partition.Combination) (*search.Test, int) {
+	if t := l.searcher.Best(search.Goal{Choices: choices, WithMarks: true}, l.plainness); t != nil {
+		for _, pair := range t.Combination() {
+			if l.spec.Categories[pair.Category].Alone(pair.Choice) && !slices.Contains(choices, pair) {
+				return t, pair.Category
+			}
+		}
+	}
+	return nil, 0
+}
+
+// exclusions returns, in TOML, what excludes a combination for which no input was
+// found. If an error or single choice can go with it, it is excluded with each other choice.
+func (l *loop) exclusions(choices partition.Combination) (toml string) {
+	t, c := l.withMark(choices)
+	if t == nil {
+		return choices.TOML(l.spec)
+	}
+	for choice := range l.spec.Categories[c].Choices {
+		if !l.spec.Categories[c].Alone(choice) {
+			toml += l.exclusions(append(slices.Clip(choices), partition.Pair{Category: c, Choice: choice}))
+		}
+	}
+	return cmp.Or(toml, choices.TOML(l.spec))
 }
