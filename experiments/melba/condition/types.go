@@ -106,15 +106,22 @@ func (s *Scope) load(v *variable, needsWhole bool) error {
 		whole := fits(value, cell)
 		if math.IsNaN(value) || needsWhole && !whole {
 			return s.suite.Errorf(row, "%.40q in column %q is not %s, which the conditions of %s need%s",
-				cell, v.column.Name, wanted, s.spec.File, v.advice(cell))
+				cell, v.column.Name, wanted, s.spec.File, v.advice(cell, value))
 		}
 		v.whole = v.whole && whole
 	}
 	return nil
 }
 
-func (v *variable) advice(cell []byte) string {
+// ambiguous reports whether a cell such as 1,250 has no value only because its file does not show which.
+func ambiguous(cell []byte, value float64) bool {
+	return math.IsNaN(value) && !math.IsNaN(partition.Number(strings.Replace(string(cell), ",", ".", 1)))
+}
+
+func (v *variable) advice(cell []byte, value float64) string {
 	switch {
+	case v.kind == number && ambiguous(cell, value):
+		return ": it may have a decimal mark or a thousands separator, so save the numbers without thousands separators"
 	case len(cell) == 0:
 		return `: fill it in, or give empty cells a choice that compares the column with ""`
 	case v.guessed:
@@ -135,7 +142,7 @@ func (s *Scope) guess(names []string) kind {
 		column := s.variables[name].column
 		for row, value := range column.Numbers {
 			switch cell := column.Cell(row); {
-			case !math.IsNaN(value), !math.IsNaN(partition.Number(strings.Replace(string(cell), ",", ".", 1))): // 1,250 may be ambiguous, but is no text
+			case !math.IsNaN(value), ambiguous(cell, value):
 				numbers++
 			case bytes.EqualFold(cell, []byte("true")) || bytes.EqualFold(cell, []byte("false")):
 				booleans++
