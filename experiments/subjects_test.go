@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math"
 	"os"
@@ -217,6 +218,39 @@ func TestTheSubjectIsTheUnitOfAnalysis(t *testing.T) {
 	} {
 		if _, err := study(t, text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+// Past twelve targets the long tables are joined from parts, and up to twelve they are written whole.
+func TestLongTablesAreTheSameWhenJoined(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile("study.toml", []byte("repetitions = 3\nstrategies = ['a', 'b']\n[[target]]\nsubject = 'all/*'\nbudget = 4\n"), 0o666))
+	tablesOf := func(from, to int) map[string]string {
+		must(t, os.RemoveAll("all"))
+		for i := from; i < to; i++ {
+			writeSubject(t, fmt.Sprintf("all/s%02d", i), pool{"a", 6, 2, 1, 0}, pool{"b", 3 + i, 1, 2, 0})
+		}
+		e, err := pipeline.Load(Studies, "study.toml", nil)
+		must(t, err)
+		_, err = e.Run(t.Context(), pipeline.Options{Out: "out", Jobs: 2, Notes: io.Discard})
+		must(t, err)
+		page, err := os.ReadFile("out/report.html")
+		must(t, err)
+		tables := map[string]string{}
+		for _, path := range []string{"tables/curves.csv", "tables/fault_chances.csv", "tables/survival.csv"} {
+			text, err := os.ReadFile("out/" + path)
+			must(t, err)
+			if tables[path] = string(text); !bytes.Contains(page, []byte(path)) {
+				t.Errorf("the page of %d targets has no link to %s", to-from, path)
+			}
+		}
+		return tables
+	}
+	first, rest := tablesOf(0, 7), tablesOf(7, 13)
+	for path, joined := range tablesOf(0, 13) {
+		if _, rows, _ := strings.Cut(rest[path], "\n"); joined != first[path]+rows {
+			t.Errorf("%s of 13 targets is not that of the first 7 and the last 6", path)
 		}
 	}
 }

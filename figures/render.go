@@ -225,6 +225,9 @@ func (d *document) addTable(t Table) error {
 
 const pagesFolder = "pages/"
 
+// CSVPath returns the path of a table's CSV file among a report's files.
+func CSVPath(table string) string { return tablePath(table, "csv") }
+
 func pagePath(name string) string           { return pagesFolder + fileName(name) + ".html" }
 func figurePath(name, format string) string { return "figures/" + fileName(name) + "." + format }
 func tablePath(name, format string) string  { return "tables/" + fileName(name) + "." + format }

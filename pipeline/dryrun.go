@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"onoff/figures/results"
-	"onoff/internal/publish"
 	"onoff/pipeline/work"
 )
 
@@ -25,12 +24,13 @@ func (e *Experiment) DryRun(out string, notes io.Writer) (*results.Table, error)
 		uncached[missing[i].Key] = true
 	}
 	current := map[string]bool{}
-	err := e.eachOutput(cache, uncached, func(path string, content []byte) error {
-		current[path] = true
-		if problem := compareFile(filepath.Join(out, path), publish.Hash(content)); problem != "" {
-			table.Row().Text("write").Text(path).Text("cached, but the file " + problem)
+	err := e.eachOutput(cache, uncached, func(o output) error {
+		current[o.path] = true
+		hash, err := o.hash()
+		if problem := compareFile(filepath.Join(out, o.path), hash); problem != "" {
+			table.Row().Text("write").Text(o.path).Text("cached, but the file " + problem)
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return nil, err

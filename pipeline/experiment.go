@@ -11,10 +11,7 @@
 package pipeline
 
 import (
-	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 
 	"onoff/internal/publish"
 	"onoff/pipeline/config"
@@ -47,29 +44,4 @@ func (e *Experiment) inputDir() string {
 
 func cacheOf(out string) work.Cache {
 	return work.Cache{Dir: filepath.Join(out, publish.StateDir, "cache")}
-}
-
-// eachOutput visits the experiment's files in a fixed order, holding one unit's
-// at a time. It passes over the units in skip.
-func (e *Experiment) eachOutput(cache work.Cache, skip map[work.Key]bool, visit func(path string, content []byte) error) error {
-	for _, unit := range e.plan.Outputs {
-		key := e.graph.Key(unit)
-		if skip[key] {
-			continue
-		}
-		packed, err := cache.Get(key)
-		if err != nil {
-			return fmt.Errorf("reading %s: %w; run again to recompute it", e.graph.Node(key), err)
-		}
-		files, err := work.UnpackFiles(packed)
-		if err != nil {
-			return fmt.Errorf("%s: %w", e.graph.Node(key), err)
-		}
-		for _, path := range slices.Sorted(maps.Keys(files)) {
-			if err := visit(path, files[path]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -35,6 +35,7 @@ type render struct {
 	Variations variations
 	Title      string
 	Style      style
+	Long       []string // the tables whose files other units make
 }
 
 func (t render) Run(c *work.Context) (work.Files, error) {
@@ -42,6 +43,9 @@ func (t render) Run(c *work.Context) (work.Files, error) {
 	report.Title = cmp.Or(t.Title, report.Title)
 	report.Sections = append(report.Sections, t.Variations.compose(c)...)
 	files, err := figures.Render(c, report, t.Style.figures(), runtime.GOMAXPROCS(0))
+	for _, name := range t.Long {
+		delete(files, figures.CSVPath(name))
+	}
 	return files, t.Style.cfg.Locate(err)
 }
 

@@ -108,9 +108,11 @@ func (e *Experiment) publish(folder *publish.Folder, cache work.Cache, out strin
 		folder.Protect(source.Path) // a bundled one is not on the disk
 	}
 	m := e.newManifest(out)
-	err := e.eachOutput(cache, nil, func(path string, content []byte) (err error) {
-		m.Outputs[path], err = folder.Add(path, content)
-		return err
+	err := e.eachOutput(cache, nil, func(o output) (err error) {
+		if m.Outputs[o.path], err = o.hash(); err != nil {
+			return err
+		}
+		return folder.AddHashed(o.path, m.Outputs[o.path], o.write)
 	})
 	if err != nil {
 		return nil, err

@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"errors"
+	"maps"
+	"slices"
 
 	"onoff/figures"
 	"onoff/figures/results"
@@ -42,6 +44,9 @@ type Report struct {
 	Page    Page
 	Details []Detail
 	Files   []work.Ref[work.Files] // further outputs
+	// Long gives, by name, the tables that are too long to hold whole, each as the
+	// results that have its rows. The page lists such a table as CSVOnly, with no rows.
+	Long map[string][]Tables
 	// Labels gives the text to show for names that the config does not label.
 	Labels map[string]string
 	// Figures lists, by name, the figures that the run may draw and the series that
@@ -87,7 +92,8 @@ func PlanWork(study Study) (*work.Plan, error) {
 		return nil, err
 	}
 	look := style{cfg, report.Labels}
-	rendered := work.AddLocal("render", "report", render{report.Page, planVariations(cfg, base, variants), cfg.Title, look})
+	long := slices.Sorted(maps.Keys(report.Long))
+	rendered := work.AddLocal("render", "report", render{report.Page, planVariations(cfg, base, variants), cfg.Title, look, long})
 	all := &work.Plan{
 		Outputs: []*work.Unit{rendered.Unit()},
 		Summary: work.AddLocal("render", "summary", summarise{report.Page}).Unit(),
@@ -98,6 +104,13 @@ func PlanWork(study Study) (*work.Plan, error) {
 	}
 	for _, further := range report.Files {
 		all.Outputs = append(all.Outputs, further.Unit())
+	}
+	for _, name := range long {
+		file := work.Joined{Path: figures.CSVPath(name)}
+		for i, tables := range report.Long[name] {
+			file.Parts = append(file.Parts, work.AddLocal("export", name+" of "+tables.Unit().Name, writeRows{tables, name, i == 0}).Unit())
+		}
+		all.Joined = append(all.Joined, file)
 	}
 	return all, nil
 }

@@ -177,14 +177,15 @@ func (v *verification) checkSources(now map[string]string) {
 
 func (v *verification) checkOutputs(e *Experiment, cache work.Cache) error {
 	unmade := maps.Clone(v.manifest.Outputs)
-	err := e.eachOutput(cache, nil, func(path string, content []byte) error {
-		delete(unmade, path)
-		if want, listed := v.manifest.Outputs[path]; !listed {
-			v.differs("output", path, "a new run makes this, but the manifest does not list it")
-		} else if publish.Hash(content) != want {
-			v.differs("output", path, "a new run gives other content")
+	err := e.eachOutput(cache, nil, func(o output) error {
+		delete(unmade, o.path)
+		hash, err := o.hash()
+		if want, listed := v.manifest.Outputs[o.path]; !listed {
+			v.differs("output", o.path, "a new run makes this, but the manifest does not list it")
+		} else if hash != want {
+			v.differs("output", o.path, "a new run gives other content")
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return err
@@ -198,11 +199,14 @@ func (v *verification) checkOutputs(e *Experiment, cache work.Cache) error {
 // checkTables compares the values in the tables that another release stored with a new run's.
 func (v *verification) checkTables(e *Experiment, cache work.Cache) error {
 	fresh := map[string][]byte{}
-	err := e.eachOutput(cache, nil, func(path string, content []byte) error {
-		if v.manifest.Outputs[path] != "" && filepath.Ext(path) == ".csv" {
-			fresh[path] = content
+	err := e.eachOutput(cache, nil, func(o output) error {
+		if v.manifest.Outputs[o.path] == "" || filepath.Ext(o.path) != ".csv" {
+			return nil
 		}
-		return nil
+		var content bytes.Buffer
+		err := o.write(&content)
+		fresh[o.path] = content.Bytes()
+		return err
 	})
 	for _, path := range slices.Sorted(maps.Keys(v.manifest.Outputs)) {
 		if filepath.Ext(path) == ".csv" {

@@ -34,8 +34,17 @@ func (p *Plan) Tables() (each []pipeline.Tables, all pipeline.Tables) {
 			task.History = append(task.History, h.simulated.Data)
 		}
 	}
-	task.Targets = each
+	task.Targets, task.Omit = each, p.longTables()
 	return each, work.AddLocal("analyse", "all targets", task)
+}
+
+// longTables names the tables that are written one target at a time. They are
+// most of a large study's memory, and its first page draws none of them.
+func (p *Plan) longTables() []string {
+	if len(p.Targets) <= MostPanels {
+		return nil
+	}
+	return []string{"curves", "fault_chances", "survival"}
 }
 
 // summarise joins the targets' tables, and adds those over all targets.
@@ -43,6 +52,7 @@ type summarise struct {
 	History      []work.Ref[sources.Data] // the subjects that are not targets
 	Logs         []Past
 	Targets      []pipeline.Tables
+	Omit         []string // tables that are not joined here
 	Strategies   []string
 	Baseline     string
 	Notes        []Note
@@ -64,7 +74,7 @@ func (t summarise) Run(c *work.Context) (all results.Set, _ error) {
 		all.Merge(results.Set{importNotes(log.Name, log.Notes)})
 	}
 	for _, target := range t.Targets {
-		all.Merge(target.Get(c))
+		all.Merge(slices.DeleteFunc(target.Get(c), func(table *results.Table) bool { return slices.Contains(t.Omit, table.Name) }))
 	}
 	o := NewOverall(all.Table("strategies"), t.Strategies)
 	ranked, notes := o.ranked()

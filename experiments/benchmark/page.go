@@ -56,10 +56,13 @@ func (p *Plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
 		setup.Leader = s.Goals.Strategy
 	}
 	each, all := p.Tables()
-	report := pipeline.Report{Labels: p.labels(), Figures: map[string][]string{}, Page: Page{
+	report := pipeline.Report{Labels: p.labels(), Figures: map[string][]string{}, Long: map[string][]pipeline.Tables{}, Page: Page{
 		Setup: setup, Tables: []pipeline.Tables{all}, Sessions: work.AddLocal("export", "sessions", exportSessions{sessions}),
 		Seed: s.Seed, Repetitions: s.Repetitions, Significance: s.Significance, Notes: s.Notes,
 	}}
+	for _, name := range p.longTables() {
+		report.Long[name] = each
+	}
 	for _, name := range figureNames {
 		report.Figures[name] = p.Strategies
 	}
@@ -110,6 +113,11 @@ func (p Page) Composer(c *work.Context) Composer {
 	}
 	composer.Targets = composer.Set.Table("strategies").Distinct("subject")
 	return composer
+}
+
+// long returns a table that has no rows here if it is one of [Plan.longTables].
+func (c Composer) long(name string) *results.Table {
+	return cmp.Or(c.Set.Table(name), RunTable(name))
 }
 
 // Compose implements pipeline.Page.

@@ -229,7 +229,7 @@ func (c Composer) strategyTables() []figures.Table {
 		Data: t, Headers: headers, Caption: "Faults found at the end of the budget, and how early.", CSVOnly: many,
 		View: c.TargetView(withSavingText(t), "strategy", "kind", "faults_mean", "faults_low", "faults_high", "area_mean", "apfd", "apfdc", "first_failure", "saving"),
 		Note: c.savingNote() + " First failure is in " + string(c.Cost) + ". The CSV file has an interval for every measure.",
-	}, {Data: c.Set.Table("curves"), CSVOnly: true, Caption: "Faults found at each step." + fullCaveat(t.Distinct("strategy"))}}
+	}, {Data: c.long("curves"), CSVOnly: true, Caption: "Faults found at each step." + fullCaveat(t.Distinct("strategy"))}}
 	if pairs := c.Set.Table("comparisons"); pairs != nil {
 		leader := c.Leader
 		if !slices.Contains(t.Texts("strategy"), leader) {
@@ -290,8 +290,8 @@ func (c Composer) curvesByKind() (all []figures.Figure) {
 
 // Faults returns the section on single faults.
 func (c Composer) Faults() figures.Section {
-	chances, survival := c.Set.Table("fault_chances"), c.Set.Table("survival")
-	if survival == nil { // no test reveals a fault
+	chances, survival := c.long("fault_chances"), c.long("survival")
+	if !Defined(c.Set.Table("strategies")).Has("faults_share") { // no test reveals a fault
 		return figures.Section{}
 	}
 	s := figures.Section{Heading: "Each fault", Tables: []figures.Table{

@@ -33,18 +33,27 @@ func (f *Folder) Add(path string, content []byte) (sha256 string, err error) {
 	return added.SHA256, f.add(added, func(temp string) error { return os.WriteFile(temp, content, 0o666) })
 }
 
+// AddHashed is Add for content whose SHA-256 is known. It calls write only if the file has to change.
+func (f *Folder) AddHashed(path, sha256 string, write func(io.Writer) error) error {
+	return f.add(entry{path, sha256}, func(temp string) error { return create(temp, write) })
+}
+
+func create(path string, write func(io.Writer) error) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(write(file), file.Close())
+}
+
 // AddFrom is Add for a file that is too large to hold in memory.
 func (f *Folder) AddFrom(path string, write func(io.Writer) error) error {
 	streamed, err := f.tempPath("streamed")
 	if err != nil {
 		return err
 	}
-	file, err := os.Create(streamed)
-	if err != nil {
-		return err
-	}
 	hash := sha256.New()
-	if err := errors.Join(write(io.MultiWriter(file, hash)), file.Close()); err != nil {
+	if err := create(streamed, func(file io.Writer) error { return write(io.MultiWriter(file, hash)) }); err != nil {
 		return err
 	}
 	return f.add(entry{path, hex.EncodeToString(hash.Sum(nil))}, func(temp string) error { return os.Rename(streamed, temp) })

@@ -39,6 +39,11 @@ func NewGraph(plan *Plan, code string) *Graph {
 	for _, output := range plan.Outputs {
 		g.roots = append(g.roots, g.add(output))
 	}
+	for _, file := range plan.Joined {
+		for _, part := range file.Parts {
+			g.roots = append(g.roots, g.add(part))
+		}
+	}
 	if plan.Summary != nil {
 		g.roots = append(g.roots, g.add(plan.Summary))
 	}

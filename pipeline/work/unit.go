@@ -46,9 +46,16 @@ type Lookup func(need *Unit) ([]byte, error)
 
 // A Plan is all the work of one experiment.
 type Plan struct {
-	Outputs []*Unit  // each yields Files
+	Outputs []*Unit // each yields Files
+	Joined  []Joined
 	Sources []Source // every file that the units read
 	Summary *Unit    // yields the Text that the terminal shows at the end; may be nil
+}
+
+// A Joined is an output that is too large to hold in memory: its parts' results, one after another.
+type Joined struct {
+	Path  string
+	Parts []*Unit
 }
 
 // A Source is an input file, as the manifest records it.
