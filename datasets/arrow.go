@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -139,6 +140,7 @@ func UnmarshalLog(data []byte) (*Log, error) {
 	faults, seconds := record.Column(4).(*array.String), record.Column(5).(*array.Float64)
 	log.Timed = record.Schema().Metadata().Values()[1] == "true"
 	log.Notes = append(log.Notes, record.Schema().Metadata().Values()[2:]...)
+	log.Executions = slices.Grow(log.Executions, int(record.NumRows()))
 	for i := range int(record.NumRows()) {
 		log.Executions = append(log.Executions, LoggedExecution{
 			Test: tests.Value(i), Technique: techniques.Value(i), Failed: failed.Value(i),

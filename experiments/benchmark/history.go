@@ -41,22 +41,22 @@ func (p Past) Splits(seed int64, draw int) stream.Key {
 // Sessions are the draws of a past session, each a log in Arrow's form. A real log
 // has one, which stands for every draw. A simulated one has a further draw at the
 // end, on which the first draw's models can be tested.
-type Sessions [][]byte
+type Sessions struct{ work.Parts }
 
 // Draws returns the number of draws to learn from.
-func (s Sessions) Draws() int { return max(len(s)-1, 1) }
+func (s Sessions) Draws() int { return max(len(s.Parts)-1, 1) }
 
 // Draw returns one draw.
 func (s Sessions) Draw(draw int) (*datasets.Log, error) {
-	return datasets.UnmarshalLog(s[draw%s.Draws()])
+	return datasets.UnmarshalLog(s.Parts[draw%s.Draws()])
 }
 
 // Second returns the further draw, or nil for a real log.
 func (s Sessions) Second() (*datasets.Log, error) {
-	if len(s) == 1 {
+	if len(s.Parts) == 1 {
 		return nil, nil
 	}
-	return datasets.UnmarshalLog(s[len(s)-1])
+	return datasets.UnmarshalLog(s.Parts[len(s.Parts)-1])
 }
 
 // pastEntry is a Past with what only planning needs.
@@ -173,14 +173,14 @@ func (t readLog) Run(*work.Context) (Sessions, error) {
 		err = t.File.Unchanged()
 	}
 	if err != nil {
-		return nil, err
+		return Sessions{}, err
 	}
 	if len(log.Executions) == 0 {
-		return nil, input.Errorf(t.File.Path, 0, "holds no test, so there is nothing to learn from it")
+		return Sessions{}, input.Errorf(t.File.Path, 0, "holds no test, so there is nothing to learn from it")
 	}
 	log.Name = t.Log
 	stored, err := session.Discoveries(log).MarshalArrow()
-	return Sessions{stored}, err
+	return Sessions{work.Parts{stored}}, err
 }
 
 // drawSessions simulates past sessions, in which each test's technique is picked at random.
@@ -218,12 +218,12 @@ func (t drawSessions) Run(c *work.Context) (all Sessions, err error) {
 		}
 		return nil, input.Errorf("", 0, "hardly any test of %s fits in the history's budget of %g seconds: raise that budget", data.Name, budget)
 	}
-	all = make(Sessions, t.Histories+1)
+	all.Parts = make(work.Parts, t.Histories+1)
 	for draw := range t.Histories {
-		if all[draw], err = play(strconv.Itoa(draw)); err != nil {
+		if all.Parts[draw], err = play(strconv.Itoa(draw)); err != nil {
 			return all, err
 		}
 	}
-	all[t.Histories], err = play("second")
+	all.Parts[t.Histories], err = play("second")
 	return all, err
 }

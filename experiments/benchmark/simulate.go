@@ -37,7 +37,9 @@ func (p *Plan) planRun(t *target, s strategy.Strategy, lessons work.Ref[[]offlin
 	}
 	if s.Kind == strategy.OneTechnique {
 		task.Techniques = []string{s.Name}
-		task.Subject = t.Subject.forTechniques(task.Techniques)
+		if task.Subject = t.Subject.forTechniques(task.Techniques); s.Name != session.Coverage {
+			task.Subject.Data = t.Matrix
+		}
 	}
 	run, histories := Run{Name: p.spelling(s.Name), Kind: s.Kind, UsesHistory: s.History != strategy.IgnoresHistory, Pace: s.Pace(len(t.Techniques))}, 1
 	if run.UsesHistory && lessons.Unit() != nil {

@@ -59,6 +59,7 @@ func growTree(t *training, options C45Options) *Tree {
 	minLeaf := cmp.Or(options.MinLeaf, DefaultC45().MinLeaf)
 	t.layout.once.Do(func() { t.layout.build(t.Set, minLeaf) })
 	g := newGrower(t, float64(minLeaf), manyValued(t))
+	g.spare = t.spareLists
 	rows := make([]portion, len(t.rows))
 	for i, r := range t.rows {
 		rows[i] = portion{r, t.Class.Codes[r], 1}
@@ -68,6 +69,7 @@ func growTree(t *training, options C45Options) *Tree {
 	if g.divisible(root) {
 		g.grow(root, rows, t.sorted)
 	}
+	t.spareLists = g.spare
 	collapse(root)
 	if !options.Unpruned {
 		newPruner(g.router, cmp.Or(options.Confidence, DefaultC45().Confidence)).prune(root, rows)

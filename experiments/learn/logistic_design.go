@@ -2,6 +2,7 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -135,8 +136,10 @@ type design struct {
 
 func (e *encoding) design(t *training, outcomeOfClass []int) *design {
 	n, width := len(t.rows), 1+len(e.numeric)
-	d := &design{columns: matrix(width, n), byRow: make([]float64, n*width), ones: make([]int32, 0, n*len(e.nominal)),
-		starts: make([]int32, n+1), outcome: make([]int, n), scaled: matrix(width, n)}
+	t.cells = slices.Grow(t.cells[:0], 3*n*width)[:3*n*width]
+	lines := slices.Collect(slices.Chunk(t.cells[:2*n*width], n))
+	d := &design{columns: lines[:width], scaled: lines[width:], byRow: t.cells[2*n*width:],
+		ones: make([]int32, 0, n*len(e.nominal)), starts: make([]int32, n+1), outcome: make([]int, n)}
 	for j, term := range e.numeric {
 		values, column := t.Attributes[term.attribute].Numbers, d.columns[1+j]
 		for i, r := range t.rows {

@@ -21,6 +21,10 @@ type training struct {
 	// unlabelled rows teach nothing, but C4.5 may take a threshold from one.
 	unlabelled []int32
 
+	// Memory that the next split uses again.
+	cells      []float64   // the logistic design's
+	spareLists [][][]int32 // C4.5's
+
 	// Only a split has these.
 	heldOut  []int32
 	wholeFit func() *logistic // the model of all the rows, or nil

@@ -77,8 +77,8 @@ func (a *analysis) evidenceOf(r reading, means *results.Table) (all []evidence) 
 const paperFaults = 33
 
 // judge gives the verdicts on section IV's claims about strategies, as far as those were run.
-func (a *analysis) judge(r reading, online results.Set) (all judgement) {
-	for _, e := range a.evidenceOf(r, online.Table("means")) {
+func (a *analysis) judge(r reading, evidence []evidence, online results.Set) (all judgement) {
+	for _, e := range evidence {
 		j := a.judgeOn(r, e, online)
 		if e.name != a.paper.Target || len(r.Targets) > 1 {
 			for i := range j.claims {

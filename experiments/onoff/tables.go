@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"onoff/datasets"
 	"onoff/experiments/benchmark"
@@ -114,9 +115,14 @@ func (a *analysis) addNumbers() {
 func (a *analysis) verdicts(online []results.Set) results.Set {
 	readings := results.New("readings", results.Text("claim"), results.Text("reading"), results.Text("measured"), results.Text("verdict"))
 	var alphas results.Set
-	judged := make([]judgement, len(a.Readings))
+	judged, evidence := make([]judgement, len(a.Readings)), make([][]evidence, len(a.Readings))
+	var judges sync.WaitGroup // no other unit can run beside this one
 	for i, r := range a.Readings {
-		judged[i] = a.judge(r, online[i])
+		evidence[i] = a.evidenceOf(r, online[i].Table("means"))
+		judges.Go(func() { judged[i] = a.judge(r, evidence[i], online[i]) })
+	}
+	judges.Wait()
+	for i, r := range a.Readings {
 		for _, c := range judged[i].claims {
 			if c.Claim == alphaClaim || c.Claim == allocationClaim { // the table claims may judge these by another reading
 				c.Claim += ", with the reading's own models"
@@ -135,11 +141,10 @@ func (a *analysis) verdicts(online []results.Set) results.Set {
 		}
 	}
 	own, learning := a.Readings[0], a.judgeLearning()
-	evidence := a.evidenceOf(own, online[0].Table("means"))
-	finding := results.New("finding", results.Text("finding").WithTexts([]string{mainFinding(own, evidence[0])}))
-	return append(alphas, finding, readings, a.byGroup(own, evidence),
+	finding := results.New("finding", results.Text("finding").WithTexts([]string{mainFinding(own, evidence[0][0])}))
+	return append(alphas, finding, readings, a.byGroup(own, evidence[0]),
 		append(underPapersModel(judged[0], a.Readings, judged), learning.claims...).Table(),
-		append(strategyControls(own, evidence), a.learningControls()...).Table(),
+		append(strategyControls(own, evidence[0]), a.learningControls()...).Table(),
 		verdict.UntestedTable(slices.Concat(judged[0].untested, learning.untested, neverTested)))
 }
 

@@ -183,6 +183,7 @@ func newCoverageIndex(suite *datasets.Suite) *coverageIndex {
 	slices.SortStableFunc(order, func(a, b int) int { return int(counts[b] - counts[a]) })
 
 	x := &coverageIndex{firstWord: []int32{0}, allBlocks: make([]uint64, (suite.Blocks+63)/64)}
+	x.words = make([]blockWord, 0, min(len(suite.Covers.Members), suite.Size*len(x.allBlocks)))
 	x.testsOf = datasets.Sets{Offsets: []int32{0}, Members: make([]int32, len(suite.Covers.Members))}
 	rank := make([]int, suite.Blocks)
 	for r, block := range order {

@@ -131,7 +131,7 @@ func beyond(a, b []int32) int {
 
 func TestBaselinesRunEveryTestOnceAndRepeatably(t *testing.T) {
 	forSmallSubjects(t, func(t *testing.T, target *target) {
-		for _, s := range []Strategy{thompson, ucb, greedyCoverage, greedyTotal, adaptiveRandom, scout} {
+		for _, s := range []Strategy{allRan, onOff, thompson, ucb, greedyCoverage, greedyTotal, adaptiveRandom, scout} {
 			start := s.Prepare(target.Setting)
 			_, first := target.play(start, 1)
 			target.play(start, 2)
@@ -346,7 +346,7 @@ func TestThompsonDiscountsEveryTechnique(t *testing.T) {
 
 func BenchmarkSessionsOnSpace(b *testing.B) {
 	target := bundledTarget(b, "space")
-	for _, s := range []Strategy{thompson, ucb, greedyCoverage, adaptiveRandom, scout} {
+	for _, s := range []Strategy{allRan, onOff, thompson, ucb, greedyCoverage, adaptiveRandom, scout} {
 		start, simulator := s.Prepare(target.Setting), session.NewSimulator(target.Subject, target.Techniques, target.Cost)
 		b.Run(s.Name, func(b *testing.B) {
 			for key := stream.Seed(1); b.Loop(); key = key.Nth(0) {

@@ -60,7 +60,9 @@ func newRecorder(t *Trial) *recorder {
 }
 
 func (r *recorder) startBatch() {
-	r.batch = [seriesCount]sums{}
+	for series, old := range r.batch {
+		r.batch[series] = sums{old.count[:0], old.sum[:0], old.squares[:0]}
+	}
 	r.batch[curveSeries].grow(len(r.Budget.Steps))
 	r.batch[foundSeries].grow(len(r.Subject.Faults))
 	r.batch[earlySeries].grow(len(r.Subject.Faults))

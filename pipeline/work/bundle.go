@@ -73,3 +73,26 @@ func (t *Text) UnmarshalBinary(stored []byte) error {
 	*t = stored
 	return nil
 }
+
+// Parts is a result of several parts, which share the memory that they are read into.
+type Parts [][]byte
+
+// MarshalBinary joins the parts.
+func (p Parts) MarshalBinary() (stored []byte, _ error) {
+	for _, part := range p {
+		stored = appendField(stored, part)
+	}
+	return stored, nil
+}
+
+// UnmarshalBinary divides what MarshalBinary joined.
+func (p *Parts) UnmarshalBinary(stored []byte) error {
+	for len(stored) > 0 {
+		part, rest, ok := cutField(stored)
+		if !ok {
+			return errors.New("the result is cut short")
+		}
+		*p, stored = append(*p, part), rest
+	}
+	return nil
+}
