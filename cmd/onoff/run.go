@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,10 +59,6 @@ so the next run computes only what has changed or was interrupted.`,
 			}
 			return format.printFindings(table)
 		}
-		// Most runs keep little in memory, so the collector would run all the
-		// time: a quarter of `run paper`. An untouched block raises its threshold
-		// by a fixed amount, where a higher GOGC would multiply a large run's memory.
-		defer runtime.KeepAlive(make([]byte, 32<<20))
 		summary, err := experiment.Run(c.Context(), options)
 		if err == nil {
 			_, err = fmt.Fprint(c.OutOrStdout(), summary)

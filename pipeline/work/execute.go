@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"onoff/internal/input"
@@ -30,6 +31,13 @@ type outcome struct {
 // must be in the cache. After a failure it lets the running units end, and
 // returns the error of the earliest node. Once ctx ends it returns at once.
 func (e Executor) Run(ctx context.Context, nodes []*Node) error {
+	if len(nodes) == 0 {
+		return nil
+	}
+	// Most units keep little in memory, so the collector would run all the time:
+	// a quarter of `run paper`. An untouched block raises its threshold by a
+	// fixed amount, where a higher GOGC would multiply a large run's memory.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	queue := newQueue(nodes)
 	outcomes := make(chan outcome, len(nodes))
 	failure := outcome{index: len(nodes)}
