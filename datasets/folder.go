@@ -135,12 +135,12 @@ func (f *folder) readFile(file, stored string) error {
 	case notesFile:
 		return f.readNotes(text, path)
 	case metricsFile:
-		f.Metrics, err = readMetrics(text, path, f.madeByOnoff())
+		f.Metrics, err = readMetrics(text, path, true)
 		return err
 	}
 	listed := &testList{Builder: &f.Builder, file: path, listedBy: f.listedBy}
 	if file == poolsFile {
-		err = readPools(text, listed, f.madeByOnoff())
+		err = readPools(text, listed)
 	} else {
 		f.coverage, err = readCoverage(text, listed)
 	}
@@ -151,17 +151,11 @@ func (f *folder) readFile(file, stored string) error {
 	return err
 }
 
-// madeByOnoff is false of a folder that was written by hand. Release 0.1.0 copied
-// names byte for byte, so the files that it made need not be UTF-8.
-func (f *folder) madeByOnoff() bool {
-	has := func(name string) bool { _, err := fs.Stat(f.fsys, name); return err == nil }
-	return has(notesFile) || has("PROVENANCE.md")
-}
-
 // readOutcomes takes the tests and faults of a folder that onoff made for what
 // they are: the user has settled any question when making it.
 func (f *folder) readOutcomes(text io.Reader, path string) error {
-	err := f.ReadOutcomes(text, path, Layout{stored: true, checked: f.madeByOnoff()})
+	has := func(name string) bool { _, err := fs.Stat(f.fsys, name); return err == nil }
+	err := f.ReadOutcomes(text, path, Layout{stored: true, checked: has(notesFile) || has("PROVENANCE.md")})
 	if bad, ok := errors.AsType[*input.Error](err); ok && strings.Contains(bad.Cause, " --") {
 		bad.Cause += " (these are flags of 'onoff add --from csv')"
 	}

@@ -159,7 +159,7 @@ func (l *outcomeList) checkFirstOutcome(cell string) error {
 // checkJoinedFaults refuses a fault such as "a;b" that seems to be several.
 func (l *outcomeList) checkJoinedFaults() error {
 	for fault, name := range l.Faults() {
-		if !l.stored && l.faults.joinsSeveral(name) && !l.kept(name) {
+		if !l.stored && l.faults.listed(name) != nil && !l.kept(name) {
 			return input.Errorf(l.rows.File(), l.faultLines[fault], "%q may list several faults: give each its own row or, if it is one, pass --keep %[1]q", name)
 		}
 	}

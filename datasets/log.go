@@ -1,7 +1,6 @@
 package datasets
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -63,7 +62,7 @@ func ReadLog(path string) (*Log, error) {
 		return nil, err
 	}
 	defer text.Close()
-	rows, err := table.NewWith(text, path, table.Options{Required: [][]string{testColumns, outcomeColumns}})
+	rows, err := table.NewWith(text, path, table.Options{Required: [][]string{testColumns, outcomeColumns}, AnyBytes: true})
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +86,8 @@ func ReadLog(path string) (*Log, error) {
 	if rows.Err() != nil {
 		return nil, rows.Err()
 	}
-	if err := cmp.Or(r.checkLetterCase(), r.checkJoinedFaults()); err != nil {
+	r.splitJoinedFaults()
+	if err := r.checkLetterCase(); err != nil {
 		return nil, err
 	}
 	return r.Log, nil
@@ -178,7 +178,7 @@ func (r *logReader) spelling(technique string) string {
 	if name, ok := r.techniques[technique]; ok {
 		return name
 	}
-	key := table.Key(technique)
+	key := table.Key(tidy(technique))
 	if _, ok := r.techniques[key]; !ok {
 		r.techniques[key] = TechniqueName(tidy(technique))
 	}
@@ -190,20 +190,40 @@ func (r *logReader) spelling(technique string) string {
 func (r *logReader) checkLetterCase() error {
 	for _, ids := range [][]string{r.tests.list, r.faults.list} {
 		for first, second := range caseVariants(ids) {
-			at := slices.IndexFunc(r.Executions, func(e LoggedExecution) bool { return e.Test == ids[second] || e.Fault == ids[second] })
-			return input.Errorf(r.rows.File(), r.Executions[at].Line, "%q differs only in letter case from %q above: write them alike or, if they are two, rename one",
-				ids[second], ids[first])
+			// A cell that listed several faults is in no row.
+			if at := slices.IndexFunc(r.Executions, func(e LoggedExecution) bool { return e.Test == ids[second] || e.Fault == ids[second] }); at >= 0 {
+				return input.Errorf(r.rows.File(), r.Executions[at].Line, "%q differs only in letter case from %q above: write them alike or, if they are two, rename one",
+					ids[second], ids[first])
+			}
 		}
 	}
 	return nil
 }
 
-// checkJoinedFaults refuses a cell such as "a;b", which would count as one new fault.
-func (r *logReader) checkJoinedFaults() error {
-	joined := slices.IndexFunc(r.faults.list, r.faults.joinsSeveral)
-	if joined < 0 {
-		return nil
+// splitJoinedFaults gives a row to each fault in a cell such as "a;b", which would count as one new fault.
+func (r *logReader) splitJoinedFaults() {
+	lists := map[string][]string{}
+	for _, name := range r.faults.list {
+		if faults := r.faults.listed(name); faults != nil {
+			lists[name] = faults
+		}
 	}
-	e := r.Executions[slices.IndexFunc(r.Executions, func(e LoggedExecution) bool { return e.Fault == r.faults.list[joined] })]
-	return input.Errorf(r.rows.File(), e.Line, "%q may list several faults: give each its own row or, if it is one, rename it", e.Fault)
+	first := slices.IndexFunc(r.Executions, func(e LoggedExecution) bool { return lists[e.Fault] != nil })
+	if first < 0 {
+		return
+	}
+	r.Notes = append(r.Notes, fmt.Sprintf("%q on line %d is read as several faults, as is any such list: if it is one fault, rename it",
+		r.Executions[first].Fault, r.Executions[first].Line))
+	var rows []LoggedExecution
+	for _, e := range r.Executions {
+		faults := lists[e.Fault]
+		if faults == nil {
+			rows = append(rows, e)
+		}
+		for _, fault := range faults {
+			e.Fault = r.faults.intern(fault)
+			rows, e.Seconds = append(rows, e), 0
+		}
+	}
+	r.Executions = rows
 }

@@ -83,12 +83,12 @@ func (n *names) add(name string) int32 {
 	return at
 }
 
-// joinsSeveral reports whether a name seems to list others: its parts are all
-// names or numbered alike, as in "BUG-3 and BUG-9", or it is "a;b" and a is a name.
-func (n *names) joinsSeveral(name string) bool {
+// listed returns the parts of a name that seems to list others, or nil. It does if they
+// are all names or numbered alike, as in "BUG-3 and BUG-9", or it is "a;b" and a is a name.
+func (n *names) listed(name string) []string {
 	const joiners = listSeparators + " +&/"
 	if !strings.ContainsAny(name, joiners) {
-		return false
+		return nil
 	}
 	split := func(separators string) []string {
 		parts := strings.FieldsFunc(name, func(c rune) bool { return strings.ContainsRune(separators, c) })
@@ -102,10 +102,13 @@ func (n *names) joinsSeveral(name string) bool {
 	}
 	items, words := split(listSeparators), split(joiners)
 	if strings.ContainsAny(name, listSeparators) && (slices.ContainsFunc(items, known) || series(items)) {
-		return true
+		return items
 	}
 	// v2/v3 may be a path, and 12 3 a line and a column.
-	return len(words) > 1 && !slices.ContainsFunc(words, unknown) || series(words) && table.Pattern(words[0]) != "#" && !strings.Contains(name, "/")
+	if len(words) > 1 && !slices.ContainsFunc(words, unknown) || series(words) && table.Pattern(words[0]) != "#" && !strings.Contains(name, "/") {
+		return words
+	}
+	return nil
 }
 
 // withRoom doubles a full slice. append alone copies a long one five times over.

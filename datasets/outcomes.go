@@ -65,7 +65,7 @@ type outcomeTable struct {
 // each column was taken for. A column or row that looks like something else than
 // it would be taken for is an error, which names the flag that settles it.
 func (b *Builder) ReadOutcomes(text io.Reader, path string, layout Layout) error {
-	rows, err := table.NewWith(text, path, table.Options{RepeatedNames: true, AnyBytes: layout.checked})
+	rows, err := table.NewWith(text, path, table.Options{RepeatedNames: true, AnyBytes: layout.stored})
 	if err != nil {
 		return err
 	}

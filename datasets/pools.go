@@ -36,8 +36,8 @@ func (b *Builder) secondsIsPool(column poolColumn, decimals bool) bool {
 	return false
 }
 
-func readPools(text io.Reader, listed *testList, anyBytes bool) error {
-	rows, err := table.NewWith(text, listed.file, table.Options{AnyBytes: anyBytes})
+func readPools(text io.Reader, listed *testList) error {
+	rows, err := table.NewWith(text, listed.file, table.Options{AnyBytes: true})
 	if err != nil {
 		return err
 	}

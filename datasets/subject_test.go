@@ -392,17 +392,24 @@ func TestUnitOfRunTimes(t *testing.T) {
 	}
 }
 
-func TestOtherEncodingsOpenOnlyAsTheReleaseStoredThem(t *testing.T) {
+func TestStoredFilesOpenInOtherEncodings(t *testing.T) {
 	files := texts{
 		outcomesFile: "test,Gr\xf6\xdfe,Gr\xfc\xdfe\nt\xe4,1,0\nt\xf6,0,1\n",
 		poolsFile:    "test,f\xfcr\nt\xf6,1\nt\xe4,0\n",
 		coverageFile: "t\xe4 1\nt\xf6 2\n",
 		metricsFile:  "metric,value\nL\xe4nge,2\n",
 	}
-	if _, err := ReadSubject(folderOf(files), "s", ""); err == nil || err.Error() != "outcomes.csv:1: the file is not in UTF-8: save it as CSV UTF-8" {
-		t.Errorf("a folder written by hand gave %v", err)
+	if err := new(Builder).ReadOutcomes(strings.NewReader(files[outcomesFile]), "new.csv", Layout{}); err == nil || err.Error() != "new.csv:1: the file is not in UTF-8: save it as CSV UTF-8" {
+		t.Errorf("an import gave %v", err)
 	}
-	files["PROVENANCE.md"] = ""
+	path := filepath.Join(t.TempDir(), "log.csv")
+	if err := os.WriteFile(path, []byte("test,technique,outcome\nt\xe4,f\xfcr,pass\nt\xf6,f\xf6r,pass\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	want := []LoggedExecution{{Test: `t\xe4`, Technique: `f\xfcr`, Line: 2}, {Test: `t\xf6`, Technique: `f\xf6r`, Line: 3}}
+	if log, err := ReadLog(path); err != nil || !slices.Equal(log.Executions, want) {
+		t.Errorf("a log gave %v, %v", log, err)
+	}
 	s, err := ReadSubject(folderOf(files), "s", "")
 	if err != nil {
 		t.Fatal(err)
@@ -415,19 +422,31 @@ func TestOtherEncodingsOpenOnlyAsTheReleaseStoredThem(t *testing.T) {
 
 func TestSeveralFaultsInOneCell(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "log.csv")
-	for cell, several := range map[string]bool{
-		"BUG-3;BUG-9": true, "crash, other": true, "BUG-1|BUG-2": true, "BUG-1 and BUG-2": true, "crash/BUG-3": true, "4;5": true,
-		"crash in parser": false, "f(a, b)": false, "line 3, column 4": false, "a || b": false, "Bug 3": false, "12/3": false, "+": false,
+	for cell, several := range map[string]string{
+		"BUG-3;BUG-9": "BUG-3 BUG-9", "crash, other": "crash other", "BUG-1|BUG-2": "BUG-1 BUG-2", "BUG-1 and BUG-2": "BUG-1 BUG-2",
+		"crash/BUG-3": "crash BUG-3", "4;5": "4 5",
+		"crash in parser": "", "f(a, b)": "", "line 3, column 4": "", "a || b": "", "Bug 3": "", "12/3": "", "+": "",
 	} {
 		text := "test,fault,outcome\nt1,BUG-3,fail\nt2,\"" + cell + "\",fail\nt3,crash,fail\n"
+		err := new(Builder).ReadOutcomes(strings.NewReader(text), path, Layout{})
+		if (several != "") != (err != nil) || err != nil && !strings.Contains(err.Error(), `log.csv:3: "`+cell+`" may list several`) {
+			t.Errorf("the import of %s gave %v", cell, err)
+		}
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		_, ofLog := ReadLog(path)
-		for _, err := range []error{ofLog, new(Builder).ReadOutcomes(strings.NewReader(text), path, Layout{})} {
-			if several != (err != nil) || several && !strings.Contains(err.Error(), `log.csv:3: "`+cell+`" may list several`) {
-				t.Errorf("%s gave %v", cell, err)
+		log, err := ReadLog(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var faults []string
+		for _, e := range log.Executions {
+			if e.Test == "t2" {
+				faults = append(faults, e.Fault)
 			}
+		}
+		if want := strings.Fields(several); !slices.Equal(faults, want) && (several != "" || !slices.Equal(faults, []string{cell})) {
+			t.Errorf("%s in a log gave %q", cell, faults)
 		}
 	}
 }

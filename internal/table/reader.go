@@ -52,7 +52,7 @@ type Options struct {
 	// may go by, the usual one first.
 	Required      [][]string
 	RepeatedNames bool // several columns may have one name
-	AnyBytes      bool // the text need not be UTF-8
+	AnyBytes      bool // the text need not be UTF-8, as in the subjects and logs that release 0.1.0 opened
 }
 
 // Open opens the table at path, as input.Open does. The header is the first
