@@ -18,6 +18,8 @@ import (
 const (
 	// A run that has passed its free steps is held to the limits of a loop.
 	freeFactor, spareFreeSteps = 2, 100_000
+	// A loop that copies an ever longer string would take seconds to get that far.
+	spareEarlySteps, spareEarlyBytes = 10_000, 256 << 20
 	// With freeFactor, for a test that has failed but goes on. Until then it may clean up.
 	spareFailedCPU = 20 * time.Millisecond
 
@@ -119,6 +121,10 @@ func (w *worker) runMutant(ctx context.Context, t test, b *baseline, header swit
 	if b.Probed {
 		header.FreeSteps = w.allowed(freeFactor*b.Work.Steps + spareFreeSteps)
 		header.Parent, header.FailedCPU = int64(os.Getpid()), int64(freeFactor*b.Switched.CPU+spareFailedCPU)
+		header.Early = switches.Work{
+			Steps: w.allowed(freeFactor*b.Work.Steps + spareEarlySteps),
+			Bytes: w.allowed(factor*b.Work.Bytes + spareEarlyBytes),
+		}
 		header.Limit = switches.Work{
 			Steps: w.allowed(factor*b.Work.Steps + spareSteps),
 			Bytes: w.allowed(factor*b.Work.Bytes + spareBytes),

@@ -88,6 +88,14 @@ func TestHardCases(t *testing.T) {
 		"lang.go:48 (-c < -20.5)":                    "TestTypes",
 		"lang.go:56 (1 >> n)":                        "TestNames",
 		"lang.go:82 i -= 2":                          "FuzzEvens",
+		"copies.go:10 (10 + 1)":                      "",
+		"copies.go:11 (int(wide) - 1)":               "TestParse",
+		"copies.go:22 if false { continue rows }":    "TestFind",
+		"copies.go:31 (n >= 0)":                      "",
+		"copies.go:39 n--":                           "",
+		"copies.go:32 n++":                           "TestWhere",
+		"copies.go:46 i -= 1":                        "TestRepeat",       // copies an ever longer string
+		"copies.go:55 n += 2":                        "ExampleCountdown", // prints without end
 		"tagged.go:5 (n / 3)":                        "TestExtra",
 		"order.go:12 (c.N - 1)":                      "ExampleLate",
 		"order.go:18 m[c.N] += c.Next()":             "ExampleUpdate",

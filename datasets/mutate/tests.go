@@ -99,12 +99,11 @@ func (m *module) readTests(pkg *testPackage, files []string) (names []string, er
 				names, functions = append(names, f.Name.Name), append(functions, f)
 			}
 		}
-		watched[name] = schema.WatchTests(file, source, functions, m.switchesPath())
-		for _, example := range doc.Examples(file) {
-			if example.Output != "" || example.EmptyOutput {
-				examples = append(examples, "Example"+example.Name)
-			}
+		run := slices.DeleteFunc(doc.Examples(file), func(e *doc.Example) bool { return e.Output == "" && !e.EmptyOutput })
+		for _, example := range run {
+			examples = append(examples, "Example"+example.Name)
 		}
+		watched[name] = schema.WatchTests(file, source, functions, run, m.switchesPath())
 	}
 	if !hasMain { // which decides the outcome, whatever the tests say
 		pkg.watched = watched

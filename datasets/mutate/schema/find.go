@@ -60,8 +60,10 @@ func (f *finder) visit(node ast.Node) bool {
 	case *ast.FuncDecl:
 		f.function(n.Type, n.Body)
 	case *ast.ForStmt:
+		f.copyStatement(n)
 		f.steps = append(f.steps, f.step(n.Body.Lbrace+1))
 	case *ast.RangeStmt:
+		f.copyStatement(n)
 		f.steps = append(f.steps, f.step(n.Body.Lbrace+1))
 	case ast.Stmt:
 		f.statement(n)

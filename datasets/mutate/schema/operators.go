@@ -86,8 +86,17 @@ func switchFor(op token.Token, t types.Type) string {
 	return ""
 }
 
+// inlined names the quicker functions that some operators have on integers.
+var inlined = map[switches.Change]string{
+	switches.Add: "Sum", switches.Subtract: "Difference", switches.Equal: "IsEqual", switches.NotEqual: "IsNotEqual",
+	switches.Less: "IsLess", switches.LessOrEqual: "IsLessOrEqual", switches.Greater: "IsGreater", switches.GreaterOrEqual: "IsGreaterOrEqual",
+}
+
 // opening returns a call that computes op, up to its first operand.
 func opening(function string, op switches.Change) string {
+	if name, ok := inlined[op]; ok && strings.HasSuffix(function, "Integers") {
+		return call(name) + ", "
+	}
 	return fmt.Sprintf("%s, %d, ", call(function), op)
 }
 

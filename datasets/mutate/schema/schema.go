@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
+	"go/doc"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,7 @@ type File struct {
 	importAt int    // the end of the package clause
 	steps    []edit // that count the turns of loops
 	sites    []*site
+	spans    []span
 }
 
 // A Mutant replaces the bytes of a file from Start up to End.
@@ -138,12 +140,12 @@ func (f *File) Mutate(m *Mutant) []byte {
 // Instrument returns the source with the switches that Number gave out.
 // switchesPath is where the build finds package switches.
 func (f *File) Instrument(switchesPath string) []byte {
-	edits := slices.Clone(f.steps)
+	steps := slices.SortedFunc(slices.Values(f.steps), compareEdits)
+	switched := slices.DeleteFunc(slices.Clone(f.sites), func(s *site) bool { return s.number < 0 })
+	slices.SortStableFunc(switched, func(a, b *site) int { return compareEdits(a.edits[0], b.edits[0]) })
+	edits := append(f.plainCopies(steps, switched), steps...)
 	entered := map[edit]bool{{}: true}
-	for _, s := range f.sites {
-		if s.number < 0 {
-			continue
-		}
+	for _, s := range switched {
 		for _, e := range s.edits {
 			e.text = strings.ReplaceAll(e.text, siteMark, strconv.Itoa(s.number))
 			edits = append(edits, e)
@@ -157,25 +159,38 @@ func (f *File) Instrument(switchesPath string) []byte {
 		return f.Source
 	}
 	edits = append(edits, edit{from: f.importAt, to: f.importAt, text: fmt.Sprintf("; import %s %q", imported, switchesPath)})
-	slices.SortFunc(edits, func(a, b edit) int { return cmp.Or(a.from-b.from, a.rank()-b.rank()) })
+	slices.SortFunc(edits, compareEdits)
 	var out bytes.Buffer
 	f.apply(&out, edits, 0, len(f.Source))
 	return out.Bytes()
 }
 
 // WatchTests returns a test file in which each of these test functions starts
-// by calling switches.Watch.
-func WatchTests(syntax *ast.File, source []byte, tests []*ast.FuncDecl, switchesPath string) []byte {
+// by calling switches.Watch, and each of these examples switches.WatchExample.
+func WatchTests(syntax *ast.File, source []byte, tests []*ast.FuncDecl, examples []*doc.Example, switchesPath string) []byte {
 	f := File{Source: source, importAt: int(syntax.Name.End() - syntax.FileStart)}
+	begin := func(function *ast.FuncDecl, statement string) {
+		if function.Body != nil {
+			at := int(function.Body.Lbrace-syntax.FileStart) + 1
+			f.steps = append(f.steps, edit{from: at, to: at, text: statement + ";"})
+		}
+	}
 	for _, test := range tests {
-		parameters := test.Type.Params.List
-		if test.Body != nil && len(parameters) == 1 && len(parameters[0].Names) == 1 && parameters[0].Names[0].Name != "_" {
-			at := int(test.Body.Lbrace-syntax.FileStart) + 1
-			f.steps = append(f.steps, edit{from: at, to: at, text: fmt.Sprintf("%s.Watch(%s.Failed);", imported, parameters[0].Names[0])})
+		if parameters := test.Type.Params.List; len(parameters) == 1 && len(parameters[0].Names) == 1 && parameters[0].Names[0].Name != "_" {
+			begin(test, fmt.Sprintf("%s.Watch(%q, %s.Failed)", imported, test.Name, parameters[0].Names[0]))
+		}
+	}
+	for _, declaration := range syntax.Decls {
+		if function, ok := declaration.(*ast.FuncDecl); ok && function.Recv == nil {
+			if i := slices.IndexFunc(examples, func(e *doc.Example) bool { return "Example"+e.Name == function.Name.Name }); i >= 0 {
+				begin(function, fmt.Sprintf("defer %s.WatchExample(%q, %d)()", imported, function.Name, switches.Visible([]byte(examples[i].Output))))
+			}
 		}
 	}
 	return f.Instrument(switchesPath)
 }
+
+func compareEdits(a, b edit) int { return cmp.Or(a.from-b.from, a.rank()-b.rank()) }
 
 // rank puts what closes before what opens, and inner text inside outer.
 func (e edit) rank() int {

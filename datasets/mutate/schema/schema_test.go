@@ -128,18 +128,18 @@ func TestAllCompile(t *testing.T) {
 	}
 }
 
-// check type-checks a package whose files are rewritten, and compares their numbers of lines.
+// check type-checks a package whose files are rewritten, and compares the lines on which they end.
 func check(t *testing.T, pkg *packages.Package, what string, files []*File, rewrite func(*File) []byte) {
 	t.Helper()
 	positions := token.NewFileSet()
 	var parsed []*ast.File
 	for _, f := range files {
-		source := rewrite(f)
+		source := append(slices.Clip(rewrite(f)), "\ntype _ int"...)
 		file, err := parser.ParseFile(positions, f.Name, source, parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatalf("%s of %s: %v", what, pkg.PkgPath, err)
 		}
-		if bytes.Count(source, []byte("\n")) != bytes.Count(f.Source, []byte("\n")) {
+		if positions.Position(file.End()).Line != bytes.Count(f.Source, []byte("\n"))+2 {
 			t.Errorf("%s of %s moves the lines of %s", what, pkg.PkgPath, f.Name)
 		}
 		parsed = append(parsed, file)

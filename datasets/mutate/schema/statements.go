@@ -9,6 +9,7 @@ import (
 )
 
 func (f *finder) statement(statement ast.Stmt) {
+	f.copyStatement(statement)
 	if f.canDelete(statement) {
 		// The statement stays in the text, so that all it names is still used.
 		s := f.site(statement, "if !"+call("On")+") {", "}")
@@ -53,6 +54,7 @@ func (f *finder) canDelete(statement ast.Stmt) bool {
 
 // function notes the statements without which a function would miss a return.
 func (f *finder) function(signature *ast.FuncType, body *ast.BlockStmt) {
+	f.copyBody(body)
 	if body != nil && signature.Results.NumFields() > 0 {
 		f.markTerminating(body)
 	}

@@ -8,7 +8,7 @@
 //
 // may become
 //
-//	if switches.Test(4, switches.Evaluates(4) && (switches.CompareIntegers(5, switches.Less, n, 10))) {
+//	if switches.Test(4, switches.Evaluates(4) && (switches.IsLess(5, n, 10))) {
 //
 // A control file says what the process does. It holds a [Header], then a
 // [Record] for each site. A process either runs one mutant, or probes: it runs
@@ -39,10 +39,10 @@ type Header struct {
 	MaxStack int64 // in bytes; 0 for Go's own limit
 
 	// After FreeSteps, unless that is 0, a process that passes any part of Limit
-	// sets Overrun to 1 and exits.
-	FreeSteps int64
-	Limit     Work
-	Overrun   int64
+	// sets Overrun to 1 and exits. So does one that passes both the steps and the bytes of Early.
+	FreeSteps    int64
+	Limit, Early Work
+	Overrun      int64
 
 	// A child of the process Parent whose test has failed exits after FailedCPU nanoseconds.
 	Parent, FailedCPU int64
@@ -78,10 +78,15 @@ var (
 
 	// The sites from first to first+count-1 do more than the original code.
 	first, count uint
+	running      uint // the running mutant's site, or 0
 	swapped      = -1 // the site whose && or || is exchanged
 )
 
 func watched(site uint) bool { return site-first < count }
+
+// Elsewhere reports whether a mutant is running at none of the sites from least to
+// most. Without a mutant it is false, so that a baseline tries the switches.
+func Elsewhere(least, most uint) bool { return running-least > most-least && running != 0 }
 
 // obey makes the process do what a control file says.
 func obey(h *Header, r []Record) {
@@ -91,7 +96,7 @@ func obey(h *Header, r []Record) {
 		allocated() // its first call allocates
 		probing, count, nextCheck = true, uint(len(r)), 0
 	case h.Site >= 0:
-		first, count, change = uint(h.Site), 1, Change(h.Change)
+		running, first, count, change = uint(h.Site), uint(h.Site), 1, Change(h.Change)
 		if change == ToAnd || change == ToOr {
 			swapped = int(h.Site)
 		}

@@ -164,14 +164,6 @@ func dividesByZero[T number](op Change, b T) bool { return b == 0 && (op == Divi
 
 func onIntegers[T integer](op Change, a, b T) T {
 	switch op {
-	case Add:
-		return a + b
-	case Subtract:
-		return a - b
-	case Multiply:
-		return a * b
-	case Divide:
-		return a / b
 	case Remainder:
 		return a % b
 	case And:
@@ -182,12 +174,10 @@ func onIntegers[T integer](op Change, a, b T) T {
 		return a ^ b
 	case AndNot:
 		return a &^ b
-	case Negate:
-		return -b
 	case Complement:
 		return ^b
 	}
-	return b
+	return onNumbers(op, a, b)
 }
 
 // Numbers returns a op b, for a type that need not be an integer.

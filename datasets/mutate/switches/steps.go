@@ -8,24 +8,14 @@ import (
 	"runtime/metrics"
 )
 
-// checkInterval is the number of steps between two looks at what a run has used.
+// checkInterval is the least number of steps between two looks at what a run has used.
 const checkInterval = 2000
 
 var (
 	steps     int64
 	nextCheck int64        = math.MaxInt64
 	cpuTime   func() int64 // in nanoseconds
-	failed    func() bool
 )
-
-// Watch gives a test's Failed method, so that a run need not go on for long
-// once its outcome is known. A process that the test starts is never ended in
-// this way, since the test may expect it to fail, and read what it prints.
-func Watch(hasFailed func() bool) {
-	if failed == nil && header != nil && header.Parent == int64(os.Getppid()) {
-		failed = hasFailed
-	}
-}
 
 // Step counts a call, a goto or a turn of a loop. Goroutines may lose each
 // other's counts, which only delays the limit.
@@ -42,11 +32,11 @@ func checkSteps() {
 		}
 		return
 	}
-	nextCheck = steps + checkInterval
+	nextCheck = steps + checkInterval + steps/32
 	if failed != nil && failed() && cpuTime() > header.FailedCPU {
 		os.Exit(1)
 	}
-	if limit := header.Limit; steps < header.FreeSteps || steps < limit.Steps && allocated() < limit.Bytes && cpuTime() < limit.CPU {
+	if !overran() {
 		return
 	}
 	// A loop that waits for another goroutine turns more often on a busy
@@ -57,6 +47,13 @@ func checkSteps() {
 	}
 	header.Overrun = 1
 	os.Exit(1)
+}
+
+func overran() bool {
+	if steps < header.FreeSteps {
+		return steps >= header.Early.Steps && allocated() >= header.Early.Bytes
+	}
+	return steps >= header.Limit.Steps || allocated() >= header.Limit.Bytes || cpuTime() >= header.Limit.CPU
 }
 
 // This is made once, since a probe must not allocate.
@@ -72,7 +69,7 @@ func othersCanRun() bool {
 	stacks := make([]byte, 256<<10)
 	stacks = stacks[:runtime.Stack(stacks, true)]
 	for _, stack := range bytes.Split(stacks, []byte("\n\n"))[1:] {
-		if bytes.Contains(stack, []byte("created by testing.runExample")) {
+		if bytes.Contains(stack, []byte("created by testing.runExample")) || bytes.Contains(stack, []byte("switches.WatchExample")) {
 			continue // it only collects what an example prints
 		}
 		_, state, _ := bytes.Cut(stack, []byte("["))
