@@ -66,8 +66,6 @@ func (w *worker) run(ctx context.Context, t test, binary string, env []string, l
 	result, err := process.Run(ctx, process.Command{
 		Args: append([]string{binary, "-test.paniconexit0", "-test.failfast", "-test.run=^" + t.name + "$"}, flags...),
 		Dir:  dir, Env: append(slices.Clip(env), "PWD="+dir), Combined: true,
-		// A mutant that prints without end is ten times as slow if we have to read it.
-		Discard: binary == w.links[t.pkg],
 	}, limits)
 	return result, errors.Join(err, w.sandbox.Reset())
 }

@@ -36,7 +36,6 @@ type Command struct {
 	Env      []string   // NAME=value; nil for our own environment
 	Stdin    string     // for Run, a file to read from; by default there is no input
 	Combined bool       // send standard error to standard output
-	Discard  bool       // what it prints, which is then neither counted nor limited
 	Files    []*os.File // open in the program as descriptors 3, 4, ... (not on Windows)
 }
 
@@ -195,9 +194,6 @@ func start(ctx context.Context, c Command, stdin *os.File, limits Limits) (*grou
 	cmd.Stdout, cmd.Stderr = theirStdout, theirStderr
 	if c.Combined {
 		cmd.Stderr = theirStdout
-	}
-	if c.Discard {
-		cmd.Stdout, cmd.Stderr = nil, nil
 	}
 	g := &group{cmd: cmd, stdout: stdout, stderr: stderr, started: time.Now()}
 	err := errors.Join(errStdout, errStderr)

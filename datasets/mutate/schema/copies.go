@@ -10,7 +10,7 @@ import (
 
 // A span is a function's body or a compound statement. It is written twice: with
 // its switches, and plain, for when the running mutant is elsewhere. Switches
-// that are off still make code three or four times as slow.
+// that are off still cost time: the copies save a quarter on text/scanner.
 type span struct {
 	from, to int
 	start    token.Position

@@ -1,7 +1,7 @@
 package switches
 
 // Most switches are the commonest operators on integers. Each of these is just
-// short enough for Go to inline, which halves the time of an instrumented loop.
+// short enough for Go to inline, which saves an eighth of the time on text/scanner.
 
 // Sum returns a + b.
 func Sum[T integer](site uint, a, b T) T {
