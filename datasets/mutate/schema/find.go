@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"go/version"
 	"slices"
 
 	"golang.org/x/tools/go/packages"
@@ -25,16 +26,19 @@ type finder struct {
 	shared     map[types.Object]bool // see sharedVariables
 	terminates map[ast.Stmt]bool     // statements that a function needs in order to compile
 	folded     map[ast.Expr]bool     // constants whose mutants are at their operator's site
+
+	sharesLoopVariables bool // among the turns of a loop, as before Go 1.22
 }
 
 // Find returns the mutants of one file of a package, which must have been
-// loaded with its syntax, types, type information and sizes.
+// loaded with its module, syntax, types, type information and sizes.
 func Find(pkg *packages.Package, syntax *ast.File, name string, source []byte) *File {
 	f := &finder{
 		File: &File{Name: name, Package: pkg.PkgPath, Source: source},
 		pkg:  pkg, info: pkg.TypesInfo, tokens: pkg.Fset.File(syntax.Pos()),
 		shared:     sharedVariables(pkg.TypesInfo, syntax),
 		terminates: map[ast.Stmt]bool{}, folded: map[ast.Expr]bool{},
+		sharesLoopVariables: pkg.Module != nil && version.Compare(pkg.TypesInfo.FileVersions[syntax], "go1.22") < 0,
 	}
 	f.importAt = f.offset(syntax.Name.End())
 	ast.PreorderStack(syntax, nil, func(node ast.Node, stack []ast.Node) bool {

@@ -20,7 +20,7 @@ var patterns = flag.String("packages", "./... maps math/cmplx strconv text/tabwr
 
 func load(t *testing.T, dir string, patterns ...string) []*packages.Package {
 	t.Helper()
-	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadSyntax, Env: append(os.Environ(), "CGO_ENABLED=0")}, patterns...)
+	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.LoadSyntax | packages.NeedModule, Env: append(os.Environ(), "CGO_ENABLED=0")}, patterns...)
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatal("loading: ", err)
 	}
@@ -85,6 +85,26 @@ func TestOperators(t *testing.T) {
 	for i, c := range cases {
 		if text := strings.Join(got[i], "; "); text != c.want {
 			t.Errorf("func%s\n got %s\nwant %s", c.code, text, c.want)
+		}
+	}
+}
+
+// A line directive makes some compilers forget that a file's loops share their variables.
+func TestOldLoopsGetNoLineDirective(t *testing.T) {
+	for _, c := range []struct {
+		goLine, constraint string
+		want               bool
+	}{{"", "", false}, {"go 1.21", "", false}, {"go 1.22", "//go:build go1.21", false}, {"go 1.22", "", true}} {
+		dir := t.TempDir()
+		for name, text := range map[string]string{"go.mod": "module p\n" + c.goLine, "p.go": c.constraint + "\n\npackage p\nfunc _(n int) int { return -n }\n"} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		files := findAll(t, load(t, dir, ".")[0])
+		Number(files, files[0].Mutants)
+		if got := bytes.Contains(files[0].Instrument("switches"), []byte("/*line")); got != c.want {
+			t.Errorf("%+v: has a directive: %v", c, got)
 		}
 	}
 }
