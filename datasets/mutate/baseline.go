@@ -181,7 +181,7 @@ func (w *worker) findMutants(ctx context.Context, t test, b *baseline, blocks ma
 				reached, differs = reached || r, differs || d || r && varies
 			}
 		} else if slices.Contains(t.pkg.linked, m.File.Package) {
-			reached = blocks == nil || covers(blocks[m.File.Name], m)
+			reached = blocks == nil || m.File.Renumbered || covers(blocks[m.File.Name], m)
 			differs = reached
 		}
 		if reached {

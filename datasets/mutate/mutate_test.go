@@ -163,6 +163,37 @@ func TestTagsInGoFlags(t *testing.T) {
 	wantKillers(t, killersOf(t, out, report), map[string]string{"p.go:5 (n / 2)": "TestDouble"})
 }
 
+// measure returns the killers and the report of a module of one file and its tests.
+func measure(t *testing.T, source, tests string) (map[string]string, *Report) {
+	t.Helper()
+	dir, out := writeFiles(t, "go.mod", "module p\ngo 1.22\n", "p.go", source, "p_test.go", tests), t.TempDir()
+	report, err := Run(t.Context(), dir, Options{Out: out})
+	check(t, err)
+	return killersOf(t, out, report), report
+}
+
+func TestLineDirectives(t *testing.T) {
+	// The mutant of Late has no switch, so coverage says which tests reach it.
+	killers, report := measure(t, `package p
+import "runtime"
+func Where(n int) (file string) {
+	if n > 0 { _, file, _, _ = runtime.Caller(0) }
+//line grammar.y:100
+	return file
+}
+//line p.go:200
+func Late(n *int, next func() int) (int, int) { return *n + *n, next() }
+`, `package p
+import ("strings"; "testing")
+func TestWhere(t *testing.T) { if !strings.HasSuffix(Where(1), "p.go") { t.Fail() } }
+func TestLate(t *testing.T) { n := 1; if sum, _ := Late(&n, func() int { n++; return 0 }); sum != 4 { t.Fail() } }
+`)
+	wantKillers(t, killers, map[string]string{"p.go:4 (n <= 0)": "TestWhere", "p.go:9 (*n - *n)": "TestLate"})
+	if len(report.AloneTests) > 0 {
+		t.Errorf("tests that fail with switches: %v", report.AloneTests)
+	}
+}
+
 func TestFlakyTestsAreSetAside(t *testing.T) {
 	// Each fails in one run. That of TestLate comes after its baseline and eight kills.
 	counter := filepath.Join(t.TempDir(), "runs")

@@ -46,6 +46,9 @@ func (f *finder) copyBody(body *ast.BlockStmt) {
 // addSpan passes over code with a label, which cannot be written twice, or with
 // a function literal, whose name would change.
 func (f *finder) addSpan(node ast.Node, from, to token.Pos) {
+	if f.Renumbered {
+		return // the second copy would start under the first one's last file name
+	}
 	if f.sharesLoopVariables {
 		return // after a line directive, Go 1.22 to 1.25 gives each turn its own
 	}

@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"go/version"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/packages"
 
@@ -39,6 +40,9 @@ func Find(pkg *packages.Package, syntax *ast.File, name string, source []byte) *
 		shared:     sharedVariables(pkg.TypesInfo, syntax),
 		terminates: map[ast.Stmt]bool{}, folded: map[ast.Expr]bool{},
 		sharesLoopVariables: pkg.Module != nil && version.Compare(pkg.TypesInfo.FileVersions[syntax], "go1.22") < 0,
+	}
+	for _, group := range syntax.Comments {
+		f.Renumbered = f.Renumbered || slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text[2:], "line ") })
 	}
 	f.importAt = f.offset(syntax.Name.End())
 	ast.PreorderStack(syntax, nil, func(node ast.Node, stack []ast.Node) bool {

@@ -26,6 +26,8 @@ type File struct {
 	Package string // its import path
 	Source  []byte
 	Mutants []*Mutant // in the order of the source
+	// Renumbered says that it has line directives, which Go's positions follow and a Mutant's do not.
+	Renumbered bool
 
 	importAt int    // the end of the package clause
 	steps    []edit // that count the turns of loops
