@@ -198,7 +198,9 @@ func (w *worker) findMutants(ctx context.Context, t test, b *baseline, blocks ma
 func (w *worker) trySwitches(ctx context.Context, t test, b *baseline) error {
 	for i, stack := range stacks {
 		passed, err := passes(func() (process.Result, error) {
-			result, err := w.runSwitched(ctx, t, &switches.Header{Site: switches.Original, MaxStack: stack}, w.slowed())
+			// With Parent, the test is watched as under a mutant, which an example may notice.
+			header := switches.Header{Site: switches.Original, MaxStack: stack, Parent: int64(os.Getpid())}
+			result, err := w.runSwitched(ctx, t, &header, w.slowed())
 			b.Switched = usage{result.CPU, result.Idle}
 			return result, err
 		})

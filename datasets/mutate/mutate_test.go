@@ -194,6 +194,17 @@ func TestLate(t *testing.T) { n := 1; if sum, _ := Late(&n, func() int { n++; re
 	}
 }
 
+func TestExampleThatCountsGoroutines(t *testing.T) {
+	killers, _ := measure(t, double, `package p
+import ("fmt"; "runtime")
+func Example() {
+	fmt.Println(Double(1) > 0, runtime.NumGoroutine())
+	// Output: true 2
+}
+`)
+	wantKillers(t, killers, map[string]string{"p.go:3 (2 + 1)": "", "p.go:3 (n / 2)": "Example"})
+}
+
 func TestFlakyTestsAreSetAside(t *testing.T) {
 	// Each fails in one run. That of TestLate comes after its baseline and eight kills.
 	counter := filepath.Join(t.TempDir(), "runs")
