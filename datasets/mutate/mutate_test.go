@@ -205,6 +205,23 @@ func Example() {
 	wantKillers(t, killers, map[string]string{"p.go:3 (2 + 1)": "", "p.go:3 (n / 2)": "Example"})
 }
 
+func TestLoopLimitAllowsWhatTheOriginalAllocates(t *testing.T) {
+	// Without the shortcut, the mutant has the same result after many more steps.
+	killers, _ := measure(t, `package p
+func Total(n int) (sum int) {
+	if n > 10000 { return n * (n - 1) / 2 }
+	for i := range n { sum += i }
+	return sum
+}
+`, `package p
+import "testing"
+var buffer []byte
+func TestFew(t *testing.T) { Total(1); buffer = make([]byte, 40<<20); Total(200000) }
+func TestMany(t *testing.T) { Total(2500); buffer = make([]byte, 40<<20); Total(200000) }
+`)
+	wantKillers(t, killers, map[string]string{"p.go:3 (false && n > 10000)": "", "p.go:3 (n <= 10000)": ""})
+}
+
 func TestFlakyTestsAreSetAside(t *testing.T) {
 	// Each fails in one run. That of TestLate comes after its baseline and eight kills.
 	counter := filepath.Join(t.TempDir(), "runs")

@@ -65,6 +65,7 @@ func probe(site uint, differs func(Change) bool) {
 	for i := 0; i < MaxChanges && r.Changes[i] != 0; i++ {
 		if !r.Differs[i] && differs(r.Changes[i]) {
 			r.Differs[i] = true
+			noteBytes() // the mutant allocates this much too, and no later step may count it
 		}
 	}
 }

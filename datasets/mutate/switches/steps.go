@@ -27,8 +27,8 @@ func Step() {
 
 func checkSteps() {
 	if probing {
-		if header.Used.Steps++; header.Used.Steps%checkInterval == 0 {
-			header.Used.Bytes = allocated()
+		if header.Used.Steps++; header.Used.Steps < checkInterval || header.Used.Steps%checkInterval == 0 {
+			noteBytes()
 		}
 		return
 	}
@@ -47,6 +47,13 @@ func checkSteps() {
 	}
 	header.Overrun = 1
 	os.Exit(1)
+}
+
+// noteBytes records what a probe has allocated. The processes of a test share the record.
+func noteBytes() {
+	if n := allocated(); n > header.Used.Bytes {
+		header.Used.Bytes = n
+	}
 }
 
 func overran() bool {
