@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -42,6 +43,9 @@ func (m *measurement) buildAll(ctx context.Context) error {
 		packages = append(packages, t.pkg)
 	}
 	packages = slices.Compact(packages)
+	if err := blankByteOrderMarks(m.sources.paths); err != nil {
+		return err
+	}
 	// The original goes first: the others share most of what it compiles.
 	var err error
 	if m.original, err = m.module.build(ctx, filepath.Join(m.scratch, "original"), packages); err != nil {
@@ -54,6 +58,21 @@ func (m *measurement) buildAll(ctx context.Context) error {
 	})
 	group.Go(func() error { return m.buildSwitched(ctx, packages) })
 	return group.Wait()
+}
+
+// blankByteOrderMarks lets "go test -cover" build files that start with the mark.
+// Spaces keep every offset.
+func blankByteOrderMarks(paths []string) error {
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if rest, marked := bytes.CutPrefix(source, []byte("\ufeff")); marked {
+			err = os.WriteFile(path, append([]byte("   "), rest...), 0o600)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // buildSwitched builds the mutant schema. Should the compiler refuse a switch,

@@ -193,6 +193,7 @@ type sources struct {
 	files    []*schema.File
 	metrics  metrics.Program
 	leftOut  []string // files, each with its reason
+	paths    []string // of all the packages' files
 }
 
 // loadSources type-checks the packages that the patterns match, and finds their mutants.
@@ -228,7 +229,7 @@ func (m *module) loadSources(ctx context.Context, patterns []string) (*sources, 
 
 func (m *module) addPackage(s *sources, pkg *packages.Package) error {
 	if len(pkg.GoFiles) > 0 {
-		s.packages = append(s.packages, pkg.PkgPath)
+		s.packages, s.paths = append(s.packages, pkg.PkgPath), append(s.paths, pkg.GoFiles...)
 	}
 	for _, path := range pkg.GoFiles {
 		name := m.relative(path)

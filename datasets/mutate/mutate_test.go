@@ -222,6 +222,11 @@ func TestMany(t *testing.T) { Total(2500); buffer = make([]byte, 40<<20); Total(
 	wantKillers(t, killers, map[string]string{"p.go:3 (false && n > 10000)": "", "p.go:3 (n <= 10000)": ""})
 }
 
+func TestByteOrderMark(t *testing.T) {
+	killers, _ := measure(t, "\ufeff//go:build !never\n\n"+double, "\ufeff"+testDouble)
+	wantKillers(t, killers, map[string]string{"p.go:5 (n / 2)": "TestDouble"})
+}
+
 func TestFlakyTestsAreSetAside(t *testing.T) {
 	// Each fails in one run. That of TestLate comes after its baseline and eight kills.
 	counter := filepath.Join(t.TempDir(), "runs")
