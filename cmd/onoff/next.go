@@ -12,6 +12,7 @@ import (
 	"onoff/experiments/session"
 	"onoff/experiments/strategy"
 	"onoff/internal/input"
+	"onoff/pipeline/config"
 )
 
 // Limits on what next is asked for, well above real use.
@@ -92,7 +93,7 @@ func backtestCommand() *cobra.Command {
 what "onoff next --stop" would have said with what the session then found. The
 table shows the same for a simple forecast from the recent rate.`,
 		Example: `  onoff backtest flex grep make space
-  onoff backtest subjects/* --strategies on-off,scout`,
+  onoff backtest 'go/*' --strategies on-off,scout`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	var b live.Backtest
@@ -102,9 +103,12 @@ table shows the same for a simple forecast from the recent rate.`,
 	flags.StringSliceVar(&b.Techniques, "techniques", nil, "the techniques, as `A,B,C`, of which each subject uses those that it has (default the subject's)")
 	flags.IntVar(&b.Sessions, "sessions", 20, "the number of sessions of each strategy on each subject")
 	flags.Int64Var(&b.Seed, "seed", 1, "the seed")
-	command.RunE = func(c *cobra.Command, args []string) error {
-		if b.Subjects = args; b.Sessions < 1 {
+	command.RunE = func(c *cobra.Command, args []string) (err error) {
+		if b.Sessions < 1 {
 			return input.Errorf("", 0, "--sessions must be at least 1")
+		}
+		if b.Subjects, err = new(config.Config).ExpandPatterns(args...); err != nil {
+			return err
 		}
 		return format.printAdvice(func() (live.Advice, error) { return b.Run(c.Context()) })
 	}

@@ -11,6 +11,7 @@ import (
 	"onoff/datasets"
 	"onoff/datasets/subjects"
 	"onoff/figures/results"
+	"onoff/pipeline/config"
 )
 
 func subjectsCommand() *cobra.Command {
@@ -18,7 +19,8 @@ func subjectsCommand() *cobra.Command {
 		Use:   "subjects [DIR...]",
 		Short: "List and check subjects",
 		Long: `Count each subject's tests, faults, revealed faults and failures. With no DIR,
-list the bundled subjects; a bundled name may also stand for a DIR.
+list the bundled subjects; a bundled name, or a pattern such as 'go/*', may also
+stand for a DIR.
 
 For each DIR, also print on standard error its notes, and what could spoil a
 study: faults that no test reveals, identical faults, tests that fail on every
@@ -29,7 +31,13 @@ they give exit status 2.`,
 	}
 	format := addFormatFlag(command)
 	command.RunE = func(c *cobra.Command, args []string) error {
-		inspections, err := untilInterrupted(c.Context(), func() ([]inspection, error) { return inspectAll(args), nil })
+		inspections, err := untilInterrupted(c.Context(), func() ([]inspection, error) {
+			names, err := new(config.Config).ExpandPatterns(args...)
+			if err != nil {
+				return nil, err
+			}
+			return inspectAll(names), nil
+		})
 		if err != nil {
 			return err
 		}

@@ -55,20 +55,29 @@ func (c *Config) IsPattern(name string) bool {
 	return strings.ContainsAny(name, "*?[") && err != nil
 }
 
-// OpenSubjects finds the subject of that name, or all those that a pattern
-// matches, in order of name. A pattern means folders on disk, or bundled
-// subjects if it matches none there.
-func (c *Config) OpenSubjects(name string) ([]subjects.Folder, error) {
-	names := []string{name}
-	if c.IsPattern(name) {
-		var err error
-		if names, err = c.match(name); err != nil {
-			return nil, err
+// ExpandPatterns replaces each pattern among the names of subjects with all that it
+// matches, in order of name: folders on disk, or bundled subjects if it matches none there.
+func (c *Config) ExpandPatterns(names ...string) (expanded []string, err error) {
+	for _, name := range names {
+		matches := []string{name}
+		if c.IsPattern(name) {
+			if matches, err = c.match(name); err != nil {
+				return nil, err
+			}
 		}
+		expanded = append(expanded, matches...)
+	}
+	return expanded, nil
+}
+
+// OpenSubjects finds the subject of that name, or all those that a pattern matches.
+func (c *Config) OpenSubjects(name string) ([]subjects.Folder, error) {
+	names, err := c.ExpandPatterns(name)
+	if err != nil {
+		return nil, err
 	}
 	folders := make([]subjects.Folder, len(names))
 	for i, name := range names {
-		var err error
 		if folders[i], err = c.OpenSubject(name); err != nil {
 			return nil, err
 		}
