@@ -126,6 +126,34 @@ func TestMissingChoicesAreProposed(t *testing.T) {
 	}
 }
 
+// A threshold on w + t explains most at first, and nothing once both boundaries have moved.
+func TestNoProposedCategoryIsUseless(t *testing.T) {
+	const spec = `[inputs]
+w = { min = -1.0, max = 10.0 }
+t = { min = 35.0, max = 42.0, decimals = 1 }
+[[category]]
+name = "w"
+choices = [{ name = "bad", when = "w < 0", error = true }, { name = "ok", when = "w >= 0" }]
+[[category]]
+name = "t"
+choices = [{ name = "normal", when = "t <= 37.5" }, { name = "high", when = "t > 37.5" }]
+`
+	program := texts(func(s []string) string {
+		switch w := partition.Number(s[0]); {
+		case w <= 0:
+			return "invalid"
+		case partition.Number(s[1]) >= 37.5:
+			return "fever"
+		default:
+			return fmt.Sprint(w > 2.25)
+		}
+	})
+	proposed := runLoop(t, spec, program, 1).Proposed
+	if left := details(runLoop(t, amend(spec, proposed), program, 1)); left != "" {
+		t.Errorf("with\n%sthere is left\n%s", proposed, left)
+	}
+}
+
 // amend does what a user is told to: it puts categories in place of those of the same name.
 func amend(spec, proposed string) string {
 	parts := strings.Split(spec, "[[category]]\n")

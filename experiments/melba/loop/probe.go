@@ -115,7 +115,7 @@ func (l *loop) explainConflicts() {
 	for !l.halted() {
 		group := l.conflict(current, unstable)
 		if group == nil {
-			l.report(proposals, true)
+			l.report(proposals, l.spare(current), true)
 			return
 		}
 		a, b := closest(group)
@@ -150,7 +150,7 @@ func (l *loop) explainConflicts() {
 		current, proposals = next, append(proposals, p)
 	}
 	// Proposals that do not explain everything are guesses, and the later ones more so.
-	l.report(proposals[:min(1, len(proposals))], false)
+	l.report(proposals[:min(1, len(proposals))], nil, false)
 }
 
 // usable returns the runs whose outputs count, and the frame of each under a searcher's specification.
@@ -241,8 +241,28 @@ func (l *loop) evidence(a, b *run) string {
 	return fmt.Sprintf("%s %s = %s and %[2]s = %[4]s%[5]s.", change, in.Name, in.Show(a.Cells[i]), in.Show(b.Cells[i]), others)
 }
 
-// report keeps the pairs behind some proposals, and gives a finding for each category that they change.
-func (l *loop) report(proposals []proposal, explainAll bool) {
+// spare returns the new categories that later proposals have made needless.
+// The next round would call them useless.
+func (l *loop) spare(s *search.Searcher) (categories []int) {
+	if len(s.Spec.Categories) == len(l.spec.Categories) {
+		return nil
+	}
+	runs, tests := l.usable(s)
+	for c := len(l.spec.Categories); c < len(s.Spec.Categories); c++ {
+		with := conflictLeft(runs, tests, c, func(i int) int32 { return tests[i].Frame[c] })
+		if conflictLeft(runs, tests, c, func(int) int32 { return 0 }) < with+rounding {
+			categories = append(categories, c)
+			for _, t := range tests {
+				t.Frame[c] = 0
+			}
+		}
+	}
+	return categories
+}
+
+// report keeps the pairs behind some proposals, and gives a finding for each
+// category that they change, but for the spare ones.
+func (l *loop) report(proposals []proposal, spare []int, explainAll bool) {
 	if proposals == nil {
 		return
 	}
@@ -258,7 +278,7 @@ func (l *loop) report(proposals []proposal, explainAll bool) {
 				}
 			}
 		}
-		if f.Detail == "" {
+		if f.Detail == "" || slices.Contains(spare, c) {
 			continue
 		}
 		if f.Action = "Put this in place of the category:\n"; c >= len(l.spec.Categories) {

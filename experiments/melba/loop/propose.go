@@ -46,7 +46,6 @@ func (l *loop) propose(s *search.Searcher, a, b *run) (best proposal, next *sear
 	at := [2]int{slices.Index(runs, a), slices.Index(runs, b)}
 	// consider is told each run's choice of a category that takes the place of the one numbered c.
 	consider := func(c int, category partition.Category, shifts bool, chosen func(i int) int32) {
-		const rounding = 1e-9
 		if entropy := conflictLeft(runs, tests, c, chosen); chosen(at[0]) != chosen(at[1]) && entropy < least-rounding {
 			spec := *s.Spec
 			spec.Categories = slices.Concat(spec.Categories[:c], []partition.Category{category}, spec.Categories[min(c+1, len(spec.Categories)):])
@@ -114,6 +113,9 @@ func choices(scope *condition.Scope, ev *condition.Evaluator, of []partition.Cho
 	}
 	return chosen
 }
+
+// rounding is the least difference between two entropies that counts.
+const rounding = 1e-9
 
 // conflictLeft is the entropy of the runs' classes, given their choices with
 // those of category c replaced. It is 0 if the choices decide the class.
