@@ -9,7 +9,8 @@
 //  3. It adds the other untested combinations, then the boundary values.
 //  4. It runs further tests with the same choices as those, the probes. Where
 //     one gives another output, it narrows the pair down and proposes a choice.
-//  5. It runs the new suite again, and leaves out tests whose output varies.
+//  5. It tries a category that seems useless with the error and single choices.
+//  6. It runs the new suite again, and leaves out tests whose output varies.
 //
 // Package search finds the inputs. A test's output is what the program did,
 // which may be wrong.
@@ -137,6 +138,7 @@ func Run(ctx context.Context, spec *partition.Spec, given *partition.Suite, prog
 		{"boundary values", l.addBoundaries},
 		{"probes", l.probe},
 		{"narrowing", l.explainConflicts},
+		{"useless categories", l.checkUseless},
 		{"run again", l.confirm},
 	} {
 		if l.err == nil {

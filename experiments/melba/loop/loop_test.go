@@ -154,6 +154,32 @@ choices = [{ name = "normal", when = "t <= 37.5" }, { name = "high", when = "t >
 	}
 }
 
+func TestCategoryThatOnlyChangesAnErrorIsNotUseless(t *testing.T) {
+	spec := `[inputs]
+income = { min = -100, max = 5000 }
+lang = { values = ["en", "de", "fr"] }
+n = { min = 0, max = 9 }
+[[category]]
+name = "income"
+choices = [{ name = "negative", when = "income < 0", error = true }, { name = "other", when = "income >= 0" }]
+[[category]]
+name = "lang"
+choices = [{ name = "en" }, { name = "de" }, { name = "fr" }]
+` + either("n", "n < 5")
+	program := texts(func(s []string) string {
+		if partition.Number(s[0]) < 0 {
+			return "error in " + s[1]
+		}
+		return "taxed"
+	})
+	for seed := range 3 {
+		const want = "2.1: The other categories decide every output without n, and no combination was found that is left to test.\n"
+		if got := details(runLoop(t, spec, program, seed)); got != want {
+			t.Errorf("seed %d: got %s", seed, got)
+		}
+	}
+}
+
 // amend does what a user is told to: it puts categories in place of those of the same name.
 func amend(spec, proposed string) string {
 	parts := strings.Split(spec, "[[category]]\n")

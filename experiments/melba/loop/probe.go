@@ -97,6 +97,65 @@ func (g *probeGroup) next(searcher *search.Searcher) *search.Test {
 	return t
 }
 
+// checkUseless keeps the tests that show a category to matter with an error or
+// single choice. Those are not combined, so the suite alone would call it
+// useless, and the next round's probes would propose it again.
+func (l *loop) checkUseless() {
+	useless := l.useless()
+	if useless == nil {
+		return
+	}
+	ran, left := map[string]bool{}, l.Probes
+	for _, r := range l.runs {
+		ran[r.FrameKey()] = true
+	}
+	for _, t := range l.searcher.Pool {
+		if t.Marks > 0 && !ran[t.FrameKey()] && left > 0 {
+			ran[t.FrameKey()], left = true, left-1
+			l.run(t)
+		}
+	}
+	for l.keepPartedBy(useless) {
+		useless = l.useless()
+	}
+}
+
+// useless returns the categories that a diagnosis of the suite says to remove.
+func (l *loop) useless() (categories []int) {
+	if l.learn() {
+		for _, f := range l.Tree.Diagnose(nil).Findings {
+			if f.Case == "2.1" {
+				categories = append(categories, slices.Index(l.spec.CategoryNames(), f.Category))
+			}
+		}
+	}
+	return categories
+}
+
+// keepPartedBy keeps two runs of different classes that only these categories
+// tell apart. It reports whether the suite grew.
+func (l *loop) keepPartedBy(categories []int) bool {
+	first := map[string]*run{}
+	for _, r := range slices.Concat(l.kept, l.runs) {
+		if r.problem != "" {
+			continue
+		}
+		others := slices.Clone(r.Frame)
+		for _, c := range categories {
+			others[c] = 0
+		}
+		switch other := first[string(others)]; {
+		case other == nil:
+			first[string(others)] = r
+		case !r.kept && r.class != other.class && r.FrameKey() != other.FrameKey():
+			l.keep(other)
+			l.keep(r)
+			return true
+		}
+	}
+	return false
+}
+
 const (
 	mostProposals = 8
 	// mostClasses is how many outputs one frame may have before they look like
