@@ -206,13 +206,18 @@ func (l *loop) classify(r *run) (string, error) {
 			"and write int(output) or float(output) in the others", err)
 	}
 	class, err := l.ev.Choose(l.spec.Outputs, "the output classes")
-	switch {
-	case int(class) < len(l.spec.Outputs):
+	if int(class) < len(l.spec.Outputs) {
 		return l.spec.Outputs[class].Name, err
-	case l.spec.Columns[partition.OutputColumn] == "text":
-		return r.output, err
 	}
-	return melba.WithoutZeros(r.output), err
+	return l.spelling(r.output), err
+}
+
+// spelling is equal for outputs that count as the same, as 2.50 and 2.5 do unless outputs are declared text.
+func (l *loop) spelling(output string) string {
+	if l.spec.Columns[partition.OutputColumn] == "text" {
+		return output
+	}
+	return melba.WithoutZeros(output)
 }
 
 func (l *loop) keep(r *run) {

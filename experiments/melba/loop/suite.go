@@ -66,7 +66,7 @@ func (l *loop) runGiven(suite *partition.Suite) {
 		case r == nil:
 		case expected == "" || expected == r.class && expected != melba.WithoutZeros(r.output):
 			cells[output] = r.output
-		case melba.WithoutZeros(expected) != melba.WithoutZeros(r.output):
+		case l.spelling(expected) != l.spelling(r.output):
 			l.findings = append(l.findings, melba.Finding{Case: melba.Failed, Tests: []int32{int32(len(l.given.rows))},
 				Detail: fmt.Sprintf("%s expects %.80q, but with %s the program prints %.80q.", suite.Name(row), expected, l.spec.Describe(inputs), r.output),
 				Action: "Correct the program or the test. The suite keeps the output that you gave."})
