@@ -60,11 +60,11 @@ func (l *loop) runGiven(suite *partition.Suite) {
 		}
 		r, expected := l.run(t), cells[output]
 		switch {
-		case r == nil && expected == "":
+		case r == nil && !suite.HasOutput(row):
 			l.Warnings = append(l.Warnings, suite.Name(row)+" is left out, since it has no output.")
 			continue
 		case r == nil:
-		case expected == "" || expected == r.class && expected != melba.WithoutZeros(r.output):
+		case !suite.HasOutput(row) || expected == r.class && expected != melba.WithoutZeros(r.output):
 			cells[output] = r.output
 		case l.spelling(expected) != l.spelling(r.output):
 			l.findings = append(l.findings, melba.Finding{Case: melba.Failed, Tests: []int32{int32(len(l.given.rows))},

@@ -24,6 +24,7 @@ type Suite struct {
 	Output  *Column
 	IDs     *Column // nil if the tests have no names
 	idUses  map[string]int
+	silent  map[int]bool // the rows whose output is written ""
 	parts   []part
 	lines   []int32
 }
@@ -60,7 +61,7 @@ func (c *Column) add(cell []byte, number float64) {
 
 // NewSuite returns a suite without tests, which messages call name.
 func NewSuite(name string, header []string) *Suite {
-	s := &Suite{parts: []part{{file: name}}, idUses: map[string]int{}}
+	s := &Suite{parts: []part{{file: name}}, idUses: map[string]int{}, silent: map[int]bool{}}
 	for _, name := range header {
 		s.Columns = append(s.Columns, &Column{Name: name})
 	}
@@ -90,6 +91,12 @@ func Number(cell string) float64 {
 
 // Len returns the number of tests.
 func (s *Suite) Len() int { return len(s.lines) }
+
+// HasOutput reports whether a test that was read states its output. An empty cell
+// does not, but "" does: the program prints nothing.
+func (s *Suite) HasOutput(row int) bool {
+	return s.Output != nil && (len(s.Output.Cell(row)) > 0 || s.silent[row])
+}
 
 // Find returns the column of that name, or else the first whose name differs
 // only as headers do, or nil.
@@ -194,6 +201,9 @@ func (s *Suite) CSV(rows []int32) []byte {
 	var text []byte
 	line := func(cell func(*Column) []byte) {
 		for _, column := range s.Columns {
+			if column == s.Output && len(cell(column)) == 0 {
+				text = append(text, `""`...) // see HasOutput
+			}
 			text = append(appendCell(text, cell(column)), ',')
 		}
 		text[len(text)-1] = '\n'
@@ -253,6 +263,9 @@ func parseSuite(file string, text io.Reader, required []string) (*Suite, error) 
 			cell := rows.Verbatim(i)
 			if column == s.Output || column == s.IDs {
 				cell = rows.Cell(i)
+			}
+			if column == s.Output && len(cell) == 0 && rows.Quoted(i) {
+				s.silent[s.Len()-1] = true
 			}
 			column.add(cell, cellNumber(rows, i))
 		}
