@@ -34,6 +34,8 @@ type Reader struct {
 	Header []string
 	// HeaderLine is the line that holds the header.
 	HeaderLine int
+	// KeepQuoted makes Next yield an empty row too, if it has a cell in quotes.
+	KeepQuoted bool
 
 	records
 	closer        io.Closer
@@ -200,7 +202,7 @@ func (r *Reader) takeRow() bool {
 	}
 	used := r.used()
 	switch width := len(r.Header); {
-	case used == 0:
+	case used == 0 && (!r.KeepQuoted || r.fields == nil):
 		return false
 	case len(r.cells) == 1 && width > 1:
 		r.err = r.Errorf("the row has 1 cell, but the header on line %d has %d", r.HeaderLine, width)

@@ -76,7 +76,7 @@ func (s recordSource) Read(p []byte) (int, error) {
 // split finds the cells of the record that starts with the given part of the
 // current line.
 func (r *records) split(line []byte) bool {
-	r.first, r.cells = r.last, r.cells[:0]
+	r.first, r.fields, r.cells = r.last, nil, r.cells[:0]
 	if len(line) == 0 {
 		return true
 	}
@@ -86,7 +86,7 @@ func (r *records) split(line []byte) bool {
 	}
 	// Without quotes there is nothing to parse. To cut such a line at its
 	// separators saves about a third of the time that a long table takes to read.
-	if r.fields = nil; bytes.IndexByte(line, '"') < 0 {
+	if bytes.IndexByte(line, '"') < 0 {
 		text, start := string(line), 0
 		for i, c := range line {
 			if c == r.separator {

@@ -111,6 +111,17 @@ func FuzzParseSpec(f *testing.F) {
 	})
 }
 
+func TestBlankTestsAreNoEmptyRows(t *testing.T) {
+	const text = "s,output\na,a\n,\"\"\n\" \",\"\"\n"
+	suite, err := ParseSuite("a.csv", strings.NewReader(text+"\n,\n"))
+	if err != nil || suite.Len() != 3 {
+		t.Fatalf("want 3 tests, got %+v, %v", suite, err)
+	}
+	if got := string(suite.CSV([]int32{0, 1, 2})); got != text {
+		t.Errorf("wrote %q", got)
+	}
+}
+
 func TestSuitesKeepTheirCells(t *testing.T) {
 	const text = "id,s,output\nt1,0034,x\nt2,\" a,b \",y\nt3,=1+1,z\nt4,\"x \",z\n"
 	suite, err := ParseSuite("a.csv", strings.NewReader(text))

@@ -254,6 +254,7 @@ func parseSuite(file string, text io.Reader, required []string) (*Suite, error) 
 	if err != nil {
 		return nil, err
 	}
+	rows.KeepQuoted = true // a test may give empty text and print nothing
 	s := NewSuite(file, rows.Header)
 	for rows.Next() {
 		if s.lines = append(s.lines, int32(rows.Line())); s.Len()*len(s.Columns) > MaxCells {
