@@ -154,6 +154,25 @@ choices = [{ name = "normal", when = "t <= 37.5" }, { name = "high", when = "t >
 	}
 }
 
+// At first, b - m < -23 happens to fit the runs a little better than b < -22.
+func TestChanceFitsAreNotProposed(t *testing.T) {
+	spec := "[inputs]\na = { min = -50, max = 50 }\nb = { min = -50, max = 50 }\nm = { values = [1, 2, 3] }\n" + category("a", "a < -45", "a >= -45")
+	program := numbers(func(x []int) string {
+		switch {
+		case x[0] < -45:
+			return fmt.Sprint(x[1] > 3)
+		case x[1] < -22:
+			return fmt.Sprint("low ", x[2] == 1)
+		}
+		return "high"
+	})
+	for seed := range 5 {
+		if proposed := runLoop(t, spec, program, seed).Proposed; strings.Contains(proposed, " vs. ") || !strings.Contains(proposed, "b >= -22") {
+			t.Errorf("seed %d: the proposal is\n%s", seed, proposed)
+		}
+	}
+}
+
 func TestCategoryThatOnlyChangesAnErrorIsNotUseless(t *testing.T) {
 	spec := `[inputs]
 income = { min = -100, max = 5000 }

@@ -29,10 +29,11 @@ type proposal struct {
 type predicate struct {
 	yes, no     string
 	left, right string // of a comparison
+	compound    bool   // it is on a remainder, or on several inputs
 }
 
 func compare(left, operator, right string) predicate {
-	return predicate{left + " " + operator + " " + right, left + " " + condition.Opposites[operator] + " " + right, left, right}
+	return predicate{yes: left + " " + operator + " " + right, no: left + " " + condition.Opposites[operator] + " " + right, left: left, right: right}
 }
 
 func negated(yes string) predicate { return predicate{yes: yes, no: "!(" + yes + ")"} }
@@ -44,9 +45,11 @@ func (l *loop) propose(s *search.Searcher, a, b *run) (best proposal, next *sear
 	runs, tests := l.usable(s)
 	ev, least := s.Scope.Evaluator(), math.Inf(1)
 	at := [2]int{slices.Index(runs, a), slices.Index(runs, b)}
+	before := conflictLeft(runs, tests, len(s.Spec.Categories), func(int) int32 { return 0 })
+	margin := 0.0 // by which a change must beat the best so far, unless it leaves no conflict
 	// consider is told each run's choice of a category that takes the place of the one numbered c.
 	consider := func(c int, category partition.Category, shifts bool, chosen func(i int) int32) {
-		if entropy := conflictLeft(runs, tests, c, chosen); chosen(at[0]) != chosen(at[1]) && entropy < least-rounding {
+		if entropy := conflictLeft(runs, tests, c, chosen); chosen(at[0]) != chosen(at[1]) && entropy < min(least-rounding, max(least-margin, rounding)) {
 			spec := *s.Spec
 			spec.Categories = slices.Concat(spec.Categories[:c], []partition.Category{category}, spec.Categories[min(c+1, len(spec.Categories)):])
 			best, least = proposal{&spec, c, shifts, a, b}, entropy
@@ -73,6 +76,9 @@ func (l *loop) propose(s *search.Searcher, a, b *run) (best proposal, next *sear
 		unmet := choices(s.Scope, ev, sides[1:], runs)
 		if unmet == nil {
 			continue
+		}
+		if p.compound && best.spec != nil {
+			margin = compoundGain * (before - least)
 		}
 		reads := condition.Reads(s.Scope.Expression(p.yes))
 		for c, category := range s.Spec.Categories {
@@ -113,6 +119,10 @@ func choices(scope *condition.Scope, ev *condition.Evaluator, of []partition.Cho
 	}
 	return chosen
 }
+
+// compoundGain is how much more conflict a compound predicate must end than a
+// simpler one. Among so many, some fit the runs a little better by chance.
+const compoundGain = 0.25
 
 // rounding is the least difference between two entropies that counts.
 const rounding = 1e-9
@@ -205,6 +215,9 @@ func predicates(s *search.Searcher, a, b []string) (all []predicate) {
 		if in := s.Spec.Inputs[i]; s.Scope.Type(in.Name) == "text" {
 			all = append(all, textPredicates(condition.Reference(in.Name), a[i], b[i], in.Values != nil)...)
 		}
+	}
+	for i := range compound {
+		compound[i].compound = true
 	}
 	return append(all, compound...)
 }
