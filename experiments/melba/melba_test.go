@@ -250,3 +250,10 @@ func BenchmarkPaperSize(b *testing.B) {
 		Learn(abstractText(b, spec.String(), suite.String()), Rows(0, tests), DefaultOptions()).Diagnose(nil)
 	}
 }
+
+func TestChoicesMatchInEitherUnicodeForm(t *testing.T) {
+	codes := newChoiceCodes(&partition.Category{Choices: []partition.Choice{{Name: "tea"}, {Name: "caf\u00e9"}}})
+	if code, ok := codes.find([]byte("cafe\u0301")); code != 1 || !ok {
+		t.Errorf("got %d, %v", code, ok)
+	}
+}

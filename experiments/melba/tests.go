@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/unicode/norm"
 
 	"onoff/experiments/melba/condition"
 	"onoff/experiments/melba/frames"
@@ -251,7 +252,7 @@ func newChoiceCodes(category *partition.Category) choiceCodes {
 	codes := choiceCodes{map[string]int32{"": none}, map[string]int32{"n/a": none, "<n/a>": none}}
 	for i, name := range category.ChoiceNames() {
 		codes.exact[name], codes.exact[results.SpreadsheetText(name)] = int32(i), int32(i)
-		lower := strings.ToLower(name)
+		lower := fold(name)
 		if other, taken := codes.folded[lower]; taken && other != none {
 			codes.folded[lower] = -1
 		} else {
@@ -261,11 +262,14 @@ func newChoiceCodes(category *partition.Category) choiceCodes {
 	return codes
 }
 
+// fold also joins the two Unicode forms of an accented letter, which look alike.
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
 func (c choiceCodes) find(cell []byte) (int32, bool) {
 	if code, ok := c.exact[string(cell)]; ok {
 		return code, true
 	}
-	code, ok := c.folded[strings.ToLower(strings.TrimSpace(string(cell)))]
+	code, ok := c.folded[fold(strings.TrimSpace(string(cell)))]
 	return code, ok && code >= 0
 }
 
