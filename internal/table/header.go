@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"onoff/internal/input"
 )
@@ -66,6 +67,9 @@ func (r *Reader) readHeader(required [][]string) error {
 		if r.first = r.last; r.first == r.HeaderLine {
 			r.split(r.line)
 		}
+	}
+	for column, name := range r.fields {
+		r.quotesAll = r.quotesAll || strings.TrimFunc(name, unicode.IsLetter) == "" && r.err == nil && r.quoted(column)
 	}
 	if err := r.checkHeader(required); err != nil {
 		return err

@@ -34,10 +34,11 @@ type Reader struct {
 	Header []string
 	// HeaderLine is the line that holds the header.
 	HeaderLine int
-	// KeepQuoted makes Next yield an empty row too, if it has a cell in quotes.
-	KeepQuoted bool
+	// KeepEmptyText makes Next yield an empty row too, if a cell of it is EmptyText.
+	KeepEmptyText bool
 
 	records
+	quotesAll     bool // the header has needless quotes
 	closer        io.Closer
 	repeatedNames bool
 
@@ -202,7 +203,7 @@ func (r *Reader) takeRow() bool {
 	}
 	used := r.used()
 	switch width := len(r.Header); {
-	case used == 0 && (!r.KeepQuoted || r.fields == nil):
+	case used == 0 && (!r.KeepEmptyText || r.fields == nil || r.quotesAll):
 		return false
 	case len(r.cells) == 1 && width > 1:
 		r.err = r.Errorf("the row has 1 cell, but the header on line %d has %d", r.HeaderLine, width)
@@ -212,6 +213,12 @@ func (r *Reader) takeRow() bool {
 		r.err = r.Errorf("the header appears again: remove this row, or give each table a file of its own")
 	}
 	return r.err == nil
+}
+
+// EmptyText reports whether the current row's cell in a column is written "", and
+// so is not just left empty. That tells nothing in a file that quotes all text, as R's do.
+func (r *Reader) EmptyText(column int) bool {
+	return r.cells[column] == "" && !r.quotesAll && r.quoted(column)
 }
 
 // Err returns the error that stopped Next, if one did.

@@ -139,14 +139,13 @@ func (r *records) parse(lazyQuotes bool) (err error) {
 // Verbatim is Cell for text in which spaces matter: it keeps those inside quotes.
 func (r *records) Verbatim(column int) []byte {
 	text := r.cells[column]
-	if r.fields != nil && len(r.fields[column]) > len(text) && r.Quoted(column) {
+	if r.fields != nil && len(r.fields[column]) > len(text) && r.quoted(column) {
 		text = r.fields[column]
 	}
 	return []byte(text)
 }
 
-// Quoted reports whether the current row's cell in a column is in quotes.
-func (r *records) Quoted(column int) bool {
+func (r *records) quoted(column int) bool {
 	if r.fields == nil {
 		return false
 	}

@@ -122,6 +122,17 @@ func TestBlankTestsAreNoEmptyRows(t *testing.T) {
 	}
 }
 
+func TestQuotingAllTextSaysNothingOfOutputs(t *testing.T) {
+	for text, stated := range map[string]bool{
+		"s,output\na,\"\"\n,\n": true, "\"s, t\",output\na,\"\"\n": true, "\"s\",\"output\"\n\"a\",\"\"\n\"\",\"\"\n": false,
+	} {
+		suite, err := ParseSuite("a.csv", strings.NewReader(text))
+		if err != nil || suite.Len() != 1 || suite.HasOutput(0) != stated {
+			t.Errorf("%q gave %+v, %v", text, suite, err)
+		}
+	}
+}
+
 func TestSuitesKeepTheirCells(t *testing.T) {
 	const text = "id,s,output\nt1,0034,x\nt2,\" a,b \",y\nt3,=1+1,z\nt4,\"x \",z\n"
 	suite, err := ParseSuite("a.csv", strings.NewReader(text))

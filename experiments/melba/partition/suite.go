@@ -254,7 +254,7 @@ func parseSuite(file string, text io.Reader, required []string) (*Suite, error) 
 	if err != nil {
 		return nil, err
 	}
-	rows.KeepQuoted = true // a test may give empty text and print nothing
+	rows.KeepEmptyText = true // a test may give empty text and print nothing
 	s := NewSuite(file, rows.Header)
 	for rows.Next() {
 		if s.lines = append(s.lines, int32(rows.Line())); s.Len()*len(s.Columns) > MaxCells {
@@ -265,7 +265,7 @@ func parseSuite(file string, text io.Reader, required []string) (*Suite, error) 
 			if column == s.Output || column == s.IDs {
 				cell = rows.Cell(i)
 			}
-			if column == s.Output && len(cell) == 0 && rows.Quoted(i) {
+			if column == s.Output && rows.EmptyText(i) {
 				s.silent[s.Len()-1] = true
 			}
 			column.add(cell, cellNumber(rows, i))
