@@ -50,7 +50,7 @@ func (f *finder) addSpan(node ast.Node, from, to token.Pos) {
 		return // the second copy would start under the first one's last file name
 	}
 	if f.sharesLoopVariables {
-		return // after a line directive, Go 1.22 to 1.25 gives each turn its own
+		return // after a line directive, some compilers, such as Go 1.24's, give each turn its own
 	}
 	for inner := range ast.Preorder(node) {
 		switch inner.(type) {
