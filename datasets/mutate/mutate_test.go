@@ -157,10 +157,8 @@ func TestNeighbouringModules(t *testing.T) {
 
 func TestTagsInGoFlags(t *testing.T) {
 	t.Setenv("GOFLAGS", "-buildvcs=false -tags=extra")
-	dir, out := writeFiles(t, "go.mod", "module p\ngo 1.22\n", "p.go", "//go:build extra\n\n"+double, "p_test.go", testDouble), t.TempDir()
-	report, err := Run(t.Context(), dir, Options{Out: out})
-	check(t, err)
-	wantKillers(t, killersOf(t, out, report), map[string]string{"p.go:5 (n / 2)": "TestDouble"})
+	killers, _ := measure(t, "//go:build extra\n\n"+double, testDouble)
+	wantKillers(t, killers, map[string]string{"p.go:5 (n / 2)": "TestDouble"})
 }
 
 // measure returns the killers and the report of a module of one file and its tests.

@@ -25,7 +25,7 @@ func (s *sheet) treatments() ([]*column, error) {
 		return s.longTreatments(groups, withoutCounters)
 	case len(s.Columns) > 0:
 		chosen, err := s.find(s.columns, s.Columns...)
-		others := slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return slices.Contains(chosen, c) || !c.label && c.firstWord() < 0 })
+		others := slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return slices.Contains(chosen, c) || c.isMeasure() })
 		return chosen, cmp.Or(err, s.checkLabels(others), s.checkNumbers(chosen...))
 	case len(groups) > 0 && !identified && len(measures) > 1:
 		return nil, s.errorf("column %q has values that repeat, so each row may be one observation: if so, choose what to compare with --value (%s); if the rows are runs, list the treatments with --columns",
@@ -350,7 +350,7 @@ func (s *sheet) dropSummaryRows() error {
 func (s *sheet) fewTies(rows int) bool {
 	rows = min(rows, 100)
 	return !slices.ContainsFunc(s.columns, func(c *column) bool {
-		return !c.label && c.firstWord() < 0 && 5*(&column{numbers: c.numbers[:rows]}).distinct() < 4*rows
+		return c.isMeasure() && 5*(&column{numbers: c.numbers[:rows]}).distinct() < 4*rows
 	})
 }
 
@@ -360,7 +360,7 @@ func (s *sheet) checkFirstRow() error {
 		return nil
 	}
 	var values []float64
-	measures := slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return c.label || c.firstWord() >= 0 })
+	measures := slices.DeleteFunc(slices.Clone(s.columns), func(c *column) bool { return !c.isMeasure() })
 	for _, c := range measures {
 		values = append(values, c.numbers[0])
 	}
@@ -379,7 +379,7 @@ func (s *sheet) summaryRow(row, runs int) (summary table.Summary, odd, found boo
 	var measures []*column
 	for i, c := range s.columns {
 		counts := i == 0 && table.Counts(c.numbers[:runs]) == runs && (runs > 3 || c.isWord(row))
-		if !c.label && c.firstWord() < 0 && !(counts && math.IsNaN(c.numbers[row])) {
+		if c.isMeasure() && !(counts && math.IsNaN(c.numbers[row])) {
 			values, measures = append(values, c.numbers[row]), append(measures, c)
 			continue
 		}

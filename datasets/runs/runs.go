@@ -83,6 +83,8 @@ func (c *column) text(row int) string {
 
 func (c *column) isWord(row int) bool { return math.IsNaN(c.numbers[row]) && c.text(row) != "" }
 
+func (c *column) isMeasure() bool { return !c.label && c.firstWord() < 0 }
+
 // firstWord returns the first row that is a word, or -1.
 func (c *column) firstWord() int {
 	for row := range min(len(c.texts), len(c.numbers)) {

@@ -50,7 +50,7 @@ func (p *Plan) Report(variants []pipeline.Variant) (pipeline.Report, error) {
 		sessions = append(sessions, variantTargets{v.Name, Of(v).Targets})
 	}
 	setup := Setup{Cost: s.Cost, Strategies: p.Strategies, Baseline: p.Baseline, Leader: p.Baseline, Margin: s.Margin}
-	builtIn := append(strategy.Names(), session.Random, session.Coverage, session.Robustness)
+	builtIn := strategy.BuiltIn()
 	setup.Named = slices.DeleteFunc(slices.Clone(p.Strategies), func(name string) bool { return slices.Contains(builtIn, name) })
 	if s.Goals != nil && slices.Contains(p.Strategies, s.Goals.Strategy) {
 		setup.Leader = s.Goals.Strategy

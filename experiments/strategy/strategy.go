@@ -110,6 +110,9 @@ func Names() []string {
 	return names
 }
 
+// BuiltIn returns Names, and those of the built-in techniques.
+func BuiltIn() []string { return append(Names(), session.Random, session.Coverage, session.Robustness) }
+
 // Find returns the named strategy, in any letter case. Any name that is not
 // in Names is taken for a technique, used alone.
 func Find(name string) Strategy {

@@ -29,8 +29,8 @@ type change struct {
 // Add makes a file ready for Commit and returns its SHA-256. It changes
 // nothing that the user sees, and keeps no reference to content.
 func (f *Folder) Add(path string, content []byte) (sha256 string, err error) {
-	added := entry{path, Hash(content)}
-	return added.SHA256, f.add(added, func(temp string) error { return os.WriteFile(temp, content, 0o666) })
+	sha256 = Hash(content)
+	return sha256, f.AddHashed(path, sha256, func(w io.Writer) error { _, err := w.Write(content); return err })
 }
 
 // AddHashed is Add for content whose SHA-256 is known. It calls write only if the file has to change.

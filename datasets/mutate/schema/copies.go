@@ -17,13 +17,13 @@ type span struct {
 	order    int
 }
 
-// copyStatement makes a span of a compound statement that stands in a list.
-func (f *finder) copyStatement(statement ast.Stmt) {
-	switch statement.(type) {
+// copyStatement makes a span of a node that is a compound statement in a list.
+func (f *finder) copyStatement(node ast.Node) {
+	switch node.(type) {
 	case *ast.IfStmt, *ast.ForStmt, *ast.RangeStmt, *ast.SwitchStmt, *ast.TypeSwitchStmt:
 		switch f.stack[len(f.stack)-1].(type) {
 		case *ast.BlockStmt, *ast.CaseClause, *ast.CommClause:
-			f.addSpan(statement, statement.Pos(), statement.End())
+			f.addSpan(node, node.Pos(), node.End())
 		}
 	}
 }

@@ -62,16 +62,15 @@ func Find(pkg *packages.Package, syntax *ast.File, name string, source []byte) *
 
 // visit adds a node's mutants, and reports whether its children may have any.
 func (f *finder) visit(node ast.Node) bool {
+	f.copyStatement(node)
 	switch n := node.(type) {
 	case *ast.GenDecl:
 		return n.Tok == token.VAR
 	case *ast.FuncDecl:
 		f.function(n.Type, n.Body)
 	case *ast.ForStmt:
-		f.copyStatement(n)
 		f.steps = append(f.steps, f.step(n.Body.Lbrace+1))
 	case *ast.RangeStmt:
-		f.copyStatement(n)
 		f.steps = append(f.steps, f.step(n.Body.Lbrace+1))
 	case ast.Stmt:
 		f.statement(n)

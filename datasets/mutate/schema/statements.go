@@ -9,7 +9,6 @@ import (
 )
 
 func (f *finder) statement(statement ast.Stmt) {
-	f.copyStatement(statement)
 	if f.canDelete(statement) {
 		// The statement stays in the text, so that all it names is still used.
 		s := f.site(statement, "if !"+call("On")+") {", "}")

@@ -122,6 +122,9 @@ func (ev *Evaluator) errorf(format string, args ...any) error {
 	return input.Errorf(s.spec.File, 0, "with %s: %s", s.spec.Describe(ev.cells), fmt.Sprintf(format, args...))
 }
 
+// OutputAdvice ends the message about an output that no class can take.
+const OutputAdvice = `if the program may print this, add an [[output]] that takes it, as in when = 'output startsWith "error"'`
+
 func (ev *Evaluator) choose(choices []partition.Choice, conditions []*Expression, of string) (int32, error) {
 	chosen := len(conditions)
 	// A class for numbers may fail on a message, so long as another class takes that.
@@ -130,7 +133,7 @@ func (ev *Evaluator) choose(choices []partition.Choice, conditions []*Expression
 		switch met, err := ev.Meets(e); {
 		case err != nil && ev.scope.isOutputClass(choices[i]):
 			if unclassified == nil {
-				unclassified = fmt.Errorf("%w; if the program may print this, add an [[output]] that takes it, as in when = 'output startsWith \"error\"'", ev.failure(e, err))
+				unclassified = fmt.Errorf("%w; %s", ev.failure(e, err), OutputAdvice)
 			}
 		case err != nil:
 			return 0, ev.failure(e, err)

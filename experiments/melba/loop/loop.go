@@ -202,8 +202,7 @@ func (l *loop) stable(r *run, times int) bool {
 
 func (l *loop) classify(r *run) (string, error) {
 	if err := l.ev.Set(append(slices.Clip(r.Cells), r.output)); err != nil {
-		return "", fmt.Errorf(`%w; if the program may print this, add an [[output]] that takes it, as in when = 'output startsWith "error"', `+
-			"and write int(output) or float(output) in the others", err)
+		return "", fmt.Errorf("%w; %s, and write int(output) or float(output) in the others", err, condition.OutputAdvice)
 	}
 	class, err := l.ev.Choose(l.spec.Outputs, "the output classes")
 	if int(class) < len(l.spec.Outputs) {

@@ -184,8 +184,9 @@ func (l *loop) explainGap(f *melba.Finding, unusable []*run) {
 		}
 		f.Action = "Widen [inputs] or write such a test. If there can be none, remove the choice or mark it error or single."
 		if len(f.Proposal) > 1 {
-			f.Action = "Widen [inputs] or write such a test. If there can be none, add:\n" + l.exclusions(f.Proposal)
-			l.Exclusions += "\n" + l.exclusions(f.Proposal)
+			exclusions := l.exclusions(f.Proposal)
+			f.Action = "Widen [inputs] or write such a test. If there can be none, add:\n" + exclusions
+			l.Exclusions += "\n" + exclusions
 		}
 	case l.added >= l.Budget:
 		f.Detail, f.Action = f.Detail+" The budget was spent first.", "Raise --budget, or run again on the new suite."

@@ -173,10 +173,7 @@ func (l *measuredLoop) toMatch(suite string) (tests float64, bound bool) {
 	return tests, false
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
-}
+func median(values []float64) float64 { return stats.Quantile(stats.Sorted(values), 0.5) }
 
 // loopComparisons are made on each program. A random suite has as many tests as sizeOf.
 var loopComparisons = []struct{ name, suite, rival, sizeOf string }{

@@ -75,7 +75,7 @@ func Validate(definitions []Definition) (key string, err error) {
 }
 
 func (d Definition) validate(taken []string) (key string, err error) {
-	builtIn := append(strategy.Names(), session.Random, session.Coverage, session.Robustness)
+	builtIn := strategy.BuiltIn()
 	switch {
 	case !validName(d.Name):
 		return "name", fmt.Errorf("a [[strategy]] needs a name of at most 60 letters, digits and . _ + -, not %q", d.Name)

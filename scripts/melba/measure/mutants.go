@@ -53,7 +53,7 @@ func makeMutants(ctx context.Context, p *program, tests [][]string, dir string) 
 	}
 	testFile := "package main\nimport \"testing\"\n"
 	err = writeFiles(filepath.Join(dir, "module"), map[string]string{"go.mod": "module subject\ngo 1.26\n", "code.go": m.code,
-		"support.go": m.support + "func main() {}\n", "call_test.go": callSource, "code_test.go": testFile + testFunctions(p, tests)})
+		"support.go": m.support + "func main() {}\n", "call_test.go": callSource, "code_test.go": testFile + m.testFunctions(tests)})
 	if err != nil {
 		return nil, err
 	}
@@ -72,11 +72,10 @@ func makeMutants(ctx context.Context, p *program, tests [][]string, dir string) 
 }
 
 // testFunctions compare the code with a copy of itself in the test file, which is not mutated.
-func testFunctions(p *program, tests [][]string) string {
-	code, _, _ := p.sources() // the caller has read them
-	text := version(code, 0)
+func (m *mutants) testFunctions(tests [][]string) string {
+	text := version(m.code, 0)
 	for i, test := range tests {
-		text += fmt.Sprintf("func Test%d(t *testing.T) {\n_, want := call(%s_0, %#v)\nif _, got := call(%[2]s, %#[3]v); got != want { t.Fail() }\n}\n", i, p.function, test)
+		text += fmt.Sprintf("func Test%d(t *testing.T) {\n_, want := call(%s_0, %#v)\nif _, got := call(%[2]s, %#[3]v); got != want { t.Fail() }\n}\n", i, m.function, test)
 	}
 	return text
 }

@@ -44,7 +44,8 @@ func rivals(ctx context.Context, p *program, spec *partition.Spec) (suites []sui
 	drawn := map[string][][]string{} // by frame
 	for range frameDraws {
 		if t := searcher.Usable(searcher.Uniform()); t != nil {
-			drawn[frameOf(spec, t)] = append(drawn[frameOf(spec, t)], t.Cells)
+			frame := frameOf(spec, t)
+			drawn[frame] = append(drawn[frame], t.Cells)
 		}
 	}
 	run := func(_ context.Context, inputs []string) (string, error) {
@@ -156,12 +157,11 @@ func packings(dir string) ([]byte, error) {
 	var rows []int32
 	seen := map[string]bool{}
 	for row := range tests.Suite.Len() {
-		frame, legal := "", true
-		for c, choices := range tests.Choices {
+		frame := ""
+		for _, choices := range tests.Choices {
 			frame += fmt.Sprint(choices[row], ".")
-			legal = legal && !tests.Spec.Categories[c].Alone(int(choices[row]))
 		}
-		if row < tests.Suite.Len()-drawn+kept || legal && !seen[frame] {
+		if row < tests.Suite.Len()-drawn+kept || tests.Marks(int32(row)) == 0 && !seen[frame] {
 			rows, seen[frame] = append(rows, int32(row)), true
 		}
 	}
